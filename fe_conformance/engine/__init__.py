@@ -1,0 +1,1 @@
+"""Generates, runs, judges and shrinks cases. It knows no suite by name."""

@@ -1,0 +1,63 @@
+"""The saved case: steps with all that was recorded, so that it opens without the implementation."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from fe_conformance.spec.json_file import read_versioned
+from fe_conformance.steps import Facts, Json, Reply, Setup, Step
+
+CASE_FORMAT = 1
+
+
+class Played(Struct, omit_defaults=True):
+    """One step, and what came of it. The step at which an adapter broke down has no reply."""
+
+    op: str
+    args: Json = {}
+    expect: Json | None = None
+    reply: Reply | None = None
+    seen: Any = None
+    facts: Facts = {}
+
+    @property
+    def step(self) -> Step:
+        return Step(self.op, self.args, self.expect)
+
+
+class Case(Struct, kw_only=True):
+    format: int = CASE_FORMAT
+    suite: str
+    profile: str
+    invariant: str | None
+    """None when the case shows a fault of the adapter."""
+    says: str = ""
+    why: str = ""
+    detail: str = ""
+    """The expression with the values that broke it, or the fault's cause."""
+    failed_step: int = 0
+    """Counted from 1, as in all output. 0 is start-up."""
+    confirmed: bool = True
+    """Whether it failed again in a new process."""
+    scenario: str = ""
+    whole: bool = False
+    """Whether the steps are that complete scenario, so that invariants over it can be judged."""
+    seed: int = 0
+    implementation: str = ""
+    params: Json = {}
+    operations: list[str] = []
+    capabilities: dict[str, Json] = {}
+    inputs: Json = {}
+    stderr: str = ""
+    begin: Reply = field(default_factory=Reply)
+    steps: list[Played]
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.suite, self.profile, self.params, self.operations, self.capabilities, self.inputs)
+
+
+def load_case(path: Path) -> Case:
+    """Raises UserError for a missing, truncated, foreign or newer file."""
+    return read_versioned(path, Case, "case", CASE_FORMAT)

@@ -1,0 +1,1 @@
+"""One package per suite: oracles, facts and argument generators."""

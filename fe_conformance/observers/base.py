@@ -1,0 +1,130 @@
+"""What a suite supplies in Python. Each part is optional, and is made afresh for every case."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from fe_conformance.steps import Facts, Json, Reply, Setup, Step
+
+
+class Observer:
+    """Turns steps into facts. It holds no limit and no verdict: those stand in the YAML.
+
+    It is a pure function of what a saved case records, so that the viewer can run it with no implementation.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    def begin(self, reply: Reply) -> None:
+        """Takes in what the implementation did to the host while it started."""
+
+    def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
+        """A new dict of this step's fact groups. A check is made only when every group that it names is present.
+
+        `seen` is what the driver resolved or found on disk, or None for a pipelined step.
+        """
+        return {}
+
+    def finish(self) -> Facts:
+        """The facts about a whole scenario, for invariants with `over`."""
+        return {}
+
+
+class Link(Protocol):
+    """A driver's hold on one adapter process. Any call may raise AdapterFault."""
+
+    @property
+    def directory(self) -> Path:
+        """The case's folder, empty at first, for a spec with `directory: true`. It outlives restarts."""
+
+    @property
+    def enclosure(self) -> Path:
+        """An otherwise empty folder four levels above `directory`, where a name with `..` in it would land."""
+
+    @property
+    def pid(self) -> int:
+        """The process that the harness started. The implementation may run in a descendant of it."""
+
+    def call(self, op: str, args: Json) -> Reply:
+        """Sends one operation and waits for its validated reply, which may be a pause."""
+
+    def resume(self, args: Json) -> Reply:
+        """Lets a paused step go on, and waits for its next pause or its reply."""
+
+    def kill(self) -> None:
+        """Ends the whole process tree at once."""
+
+    def begin(self, kept: Any = None, *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> Reply:
+        """Drops the running instance unwarned and starts another on the same directory, handing it `kept`.
+
+        After `kill` it starts a new process, with `env` added. `cwd` moves that process, unless its command
+        is the user's own and may hold relative paths.
+        """
+
+    def another(self) -> "Link":
+        """A second process on the same directory. Call its `begin` first. It is killed when the case ends."""
+
+
+ObserverT = TypeVar("ObserverT", bound=Observer)
+
+
+class Driver(Generic[ObserverT]):
+    """Carries out what cannot be pipelined: selectors, faults, pauses and looks at the disk."""
+
+    def __init__(self, setup: Setup, observer: ObserverT) -> None:
+        self.setup = setup
+        self.observer = observer
+
+    def drives(self, step: Step) -> bool:
+        """Whether this step needs `perform`. Those with `by: harness` always do.
+
+        Like `expand`, it is asked before earlier steps have been answered, so it must not read the observer.
+        """
+        return False
+
+    def expand(self, step: Step) -> Json:
+        """The arguments to send for a pipelined step, such as a whole map for a map's seed."""
+        return step.args
+
+    def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        """Runs one step, after the observer has seen all before it. Gives the reply and JSON for `seen`."""
+        return link.call(step.op, self.expand(step)), None
+
+    def probe(self, link: Link) -> None:
+        """Raises AdapterFault unless a harmless write lands in `link.directory`. Runs before any other step."""
+
+
+class Generator:
+    """Draws steps. A method named for an operation or a pattern gives that operation's arguments, a list of
+    steps, or None when it does not apply now. Operations with no method are drawn from their schemas.
+    """
+
+    def __init__(self, setup: Setup, random: Random, edges: float) -> None:
+        self.setup = setup
+        self.random = random
+        self.edges = edges
+
+    def at_edge(self) -> bool:
+        """Whether to pick a boundary value this time. Some cases do so often, others seldom."""
+        return self.random.random() < self.edges
+
+
+def _anything_goes(setup: Setup, steps: Sequence[Step]) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What an entry point in the group `fe_conformance.observers` names."""
+
+    observer: type[Observer] = Observer
+    generator: type[Generator] = Generator
+    driver: type[Driver[Any]] = Driver
+    legal: Callable[[Setup, Sequence[Step]], bool] = _anything_goes
+    """Whether a correct implementation must cope with these steps. The shrinker deletes any step and moves any
+    argument within its schema, so every precondition, and every declared input, has to be held here."""
+    lacks: Callable[[], Mapping[str, str]] = dict
+    """The spec's `faults` that this platform cannot inject, each with the reason."""

@@ -1,0 +1,73 @@
+"""The base of every Python adapter."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, ClassVar, TypeVar
+
+MethodT = TypeVar("MethodT", bound=Callable[..., Any])
+
+
+class Rejected(Exception):
+    """A typed error, one of those that the operation's spec lists. Any other exception is a crash."""
+
+    def __init__(self, type: str, message: str = "", details: Any = None) -> None:
+        super().__init__(message or type)
+        self.type = type
+        self.details = details
+
+
+class Session:
+    """One life of one instance of the implementation."""
+
+    def __init__(self, begin: Mapping[str, Any], pause: Callable[[Any], dict[str, Any]]) -> None:
+        self.profile: str = begin["profile"]
+        self.params: dict[str, Any] = begin["params"]
+        self.directory: str = begin.get("directory", "")
+        self.kept: Any = begin.get("kept")
+        """What the harness carried over a restart, such as a store's contents."""
+        self.effects: list[Any] = []
+        """The host appends `(name, field, ...)` here. It is sent, and emptied in place, with each reply."""
+        self.pause = pause
+        """Tells the harness where this step stands, and blocks until it answers."""
+
+
+def unimplemented(method: MethodT) -> MethodT:
+    """Marks a method that a suite's base class only describes. Its operation is claimed once it is overridden."""
+    method.__dict__["unimplemented"] = True
+    return method
+
+
+class Adapter:
+    """Binds an implementation to one suite. A new one is made for every case and every restart.
+
+    An operation is the method of that name, called with the step's arguments as keywords. Where a suite's base
+    class has `serve_<operation>`, that is called instead, and converts to and from the protocol's values.
+    """
+
+    suite: ClassVar[str]
+    profiles: ClassVar[Collection[str] | None] = None
+    """The profiles claimed. None claims all."""
+    capabilities: ClassVar[Collection[str] | Mapping[str, Mapping[str, Any]]] = ()
+    """Names, or a mapping from each name to the values that it declares."""
+    inputs: ClassVar[Mapping[str, Any]] = {}
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.params = session.params
+
+    def start(self) -> None:
+        """Build the implementation here: the host is ready."""
+
+    def stop(self) -> None:
+        """Let go of threads and open files. This stands for a power cut, so it must save nothing."""
+
+    @classmethod
+    def claim(cls, operations: Iterable[str]) -> dict[str, Any]:
+        declared = cls.capabilities if isinstance(cls.capabilities, Mapping) else {}
+        methods = {name: getattr(cls, name, None) for name in operations}
+        return {
+            "suite": cls.suite,
+            "profiles": None if cls.profiles is None else list(cls.profiles),
+            "operations": [name for name, it in methods.items() if callable(it) and not hasattr(it, "unimplemented")],
+            "capabilities": {name: dict(declared.get(name, {})) for name in cls.capabilities},
+            "inputs": dict(cls.inputs),
+        }

@@ -1,0 +1,1 @@
+"""Loads, validates and resolves the YAML that users write."""

@@ -1,0 +1,1 @@
+"""The shipped specs, and the JSON Schemas of every file format."""

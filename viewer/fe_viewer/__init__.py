@@ -1,0 +1,1 @@
+"""Shows a saved case, in a window or as a picture."""
