@@ -1,0 +1,67 @@
+"""What a suite supplies to be seen: `fe_viewer/scenes/<suite>.py` names a subclass of Scene as `SCENE`.
+
+An observer only goes forward, and a reader goes anywhere. So the viewer runs the observer over the case once, and a
+scene has three sources, cheapest first:
+
+1. `moment.played`: the step's recorded arguments, reply, `seen` and facts. With no `observer` there is no pass at all.
+2. `note`: what it returns after each step is kept, for every step. It runs 5,000 times while a long case opens, so
+   keep references to values that the observer will not change again, copy little, and leave the work to `draw`.
+3. `rewinds = True`: `moment.observer` is the observer just after that step, restored from a pickled snapshot. This is
+   for state that is too large to note at every step. It is slow if the observer holds a growing history.
+"""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from fe_conformance.engine.cases import Case, Played
+from fe_conformance.observers.base import Observer
+from fe_conformance.steps import Facts, Reply
+from fe_viewer.toolkit import Canvas
+
+WIDTH, HEIGHT = 960, 560
+"""Every scene's canvas. The window scales it, so one layout is enough."""
+
+ObserverT = TypeVar("ObserverT", bound=Observer)
+NoteT = TypeVar("NoteT")
+
+
+@dataclass(frozen=True)
+class Moment(Generic[ObserverT]):
+    """The step to draw. A step that got no reply is never given to a suite's scene."""
+
+    index: int
+    """Counted from 0, as `case.steps` and `notes` are. Show the reader `index + 1`."""
+    played: Played
+    reply: Reply
+    failing: bool
+    """Whether `case.invariant` broke at this step."""
+    observer: ObserverT
+    """As it was after this step if the scene `rewinds`, and otherwise after the last. Only read it."""
+
+    @property
+    def facts(self) -> Facts:
+        return self.played.facts
+
+
+class Scene(Generic[ObserverT, NoteT]):
+    """Made once for a case. If it raises, as on a case that was edited by hand, the generic scene stands in."""
+
+    observer: type[ObserverT] | None = None
+    rewinds = False
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.notes: list[NoteT] = []
+        """One for each step that has a reply. It is complete before the first `draw`, so whatever is derived from
+        the whole case, such as a timeline's events, can be a `functools.cached_property`."""
+
+    def note(self, observer: ObserverT, played: Played) -> NoteT:
+        """What to keep of the observer, which has just seen this step. Steps come once each, in order."""
+        return None  # type: ignore[return-value]
+
+    def draw(self, canvas: Canvas, moment: Moment[ObserverT]) -> None:
+        """Draws one step, the same whatever was drawn before. Start with `headline`.
+
+        The invariant, its values and the step's arguments are shown around the scene, so do not repeat them.
+        """
+        raise NotImplementedError
