@@ -1,0 +1,337 @@
+format: 1
+suite: chunks
+about: >-
+  An isometric tile renderer that draws its map through cached off-screen surfaces. The host hands out surfaces, as a
+  canvas does, and the harness rebuilds each frame from the effects on them.
+
+
+  Tiles are 64x32 pixels. With the camera at (camX, camY) in a viewport of vpW x vpH, the centre of tile (x, y) is at
+  ((x - y) - (camX - camY)) * 32 + vpW / 2 across and ((x + y) - (camX + camY)) * 16 + vpH / 2 down. A tile covers the
+  pixels whose centres satisfy |dx| / 32 + |dy| / 16 < 1. A tile of a tall type also covers the `elevation` pixels
+  above each of those. Type 0 is a hole. Art is not judged, so a pixel holds only the type of the tile on top.
+
+
+  The right picture is every tile drawn in order of x + y, with the camera's pixel offset rounded down or up on each
+  axis. Either rounding passes, as long as the whole frame uses the same one.
+
+
+  A surface is a number that the adapter chooses. Surface 0 is the screen. It always exists, starts at the first of the
+  `viewports`, and is cleared before each frame. Effects may come in the reply to any request, `begin` included.
+  Coordinates are pixels from a surface's top left corner, and whatever falls outside a surface is dropped. A
+  rectangle whose width or height is 0 or less is empty. Nothing is scaled or blended. A fraction snaps to the nearest
+  pixel, halves upward, as on a canvas with smoothing off. That holds for a tile's centre, for each edge of a
+  rectangle, and for the distance that a blit moves its pixels.
+observer: chunks
+
+params:
+  width: {type: integer, minimum: 1, maximum: 512, default: 120, about: The map's width in tiles.}
+  height: {type: integer, minimum: 1, maximum: 512, default: 90, about: The map's height in tiles.}
+  viewports:
+    type: array
+    items: {type: array, items: {type: integer, minimum: 1, maximum: 4096}, minItems: 2, maxItems: 2}
+    minItems: 1
+    default: [[390, 844], [844, 390]]
+    about: Each [width, height] in which the limits on blits, direct tiles and bakes apply.
+  tile_types: {type: integer, minimum: 2, maximum: 9, default: 6, about: "Maps use the types from 1 to this, and 0."}
+  tall_types:
+    type: array
+    items: {type: integer, minimum: 1, maximum: 9}
+    default: [5, 6]
+    about: The types that are extruded upward.
+  elevation: {type: integer, minimum: 0, maximum: 256, default: 0, about: How many pixels a tall tile rises.}
+  ram_bytes:
+    type: integer
+    minimum: 1
+    default: 16798187
+    about: The most memory, at 4 bytes a pixel of every live surface and 1 byte a tile. The screen does not count.
+  blits_peak: {type: integer, minimum: 0, default: 8, about: The most blits to the screen in one frame.}
+  blits_mean: {type: number, minimum: 0, default: 6.0, about: The most blits to the screen in the average frame.}
+  direct_tiles: {type: integer, minimum: 0, default: 0, about: The most tiles that a frame draws straight to the screen.}
+  warmup_frames: {type: integer, minimum: 1, maximum: 30, default: 1, about: How many frames of one view may bake.}
+  hold_frames: {type: integer, minimum: 1, maximum: 1000, default: 50, about: How long a held camera stays still.}
+  pan_frames: {type: integer, minimum: 1, maximum: 100000, default: 1000, about: The length of the pan.}
+  pan_tiles: {type: number, minimum: 0, default: 100, about: The most tiles drawn in the pan's average frame.}
+  edit_tiles: {type: integer, minimum: 0, default: 1024, about: The most tiles drawn to show one edit.}
+
+profiles:
+  ram-16: {about: "16.02 MiB and few blits: room for 8 chunks of 16x16 tiles."}
+  ram-8:
+    about: "8.02 MiB and more blits: room for 16 chunks of 8x8 tiles, which is one short at some cameras."
+    params: {ram_bytes: 8409579, blits_peak: 16, blits_mean: 14.0, direct_tiles: 4}
+  elevated:
+    about: As ram-16, with tall tiles and the 18 pixels of headroom that they need.
+    params: {ram_bytes: 17377840, elevation: 18}
+  lean:
+    about: "2 MiB: room for one wrap-around scroll buffer."
+    params: {ram_bytes: 2097152, blits_peak: 4, blits_mean: 4.0}
+
+capabilities:
+  slots:
+    about: >-
+      The cache holds square chunks, counted from tile (0, 0), each with its own tiles only. When it is full it evicts
+      the chunk that was baked or blitted longest ago.
+    declares:
+      size: {type: integer, minimum: 2, maximum: 128, about: A chunk's side in tiles.}
+      count: {type: integer, minimum: 2, maximum: 4096, about: It keeps at least this many chunks.}
+
+inputs:
+  fixed_size: {type: boolean, default: false, about: Every map has the size that the params give.}
+  fixed_viewports: {type: boolean, default: false, about: The viewport is always one of the param's.}
+
+operations:
+  load:
+    about: >-
+      Replace the map. It comes before any edit or frame, and never has more tiles than the params' map. The adapter
+      receives `tiles`, which has one digit a tile, row by row: tile (x, y) is at y * width + x. The harness makes them
+      from `seed`, with the share `holes` of type 0.
+    args:
+      width: {type: integer, minimum: 1, maximum: 512, default: =width}
+      height: {type: integer, minimum: 1, maximum: 512, default: =height}
+      seed: {type: integer, minimum: 0, default: 0}
+      holes: {type: number, minimum: 0, maximum: 1, default: 0}
+    sends:
+      width: {type: integer}
+      height: {type: integer}
+      tiles: {type: string}
+  edit:
+    about: Give one tile of the map this type, in view or not. The next frame must show it.
+    args:
+      x: {type: integer, minimum: 0, maximum: 511}
+      y: {type: integer, minimum: 0, maximum: 511}
+      tile: {type: integer, minimum: 0, maximum: 9}
+  resize:
+    about: The screen now has this size, which may be too large for the cache. It may come before the first map.
+    args:
+      width: {type: integer, minimum: 1, maximum: 4096}
+      height: {type: integer, minimum: 1, maximum: 4096}
+  frame:
+    about: Draw one whole frame on the cleared screen, with the camera here. It may be between tiles or off the map.
+    args:
+      x: &camera {type: number, minimum: -100000, maximum: 100000, default: 0}
+      y: *camera
+
+effects:
+  create:
+    about: A new, transparent surface, under a number above 0 that no live surface has.
+    fields: {surface: integer, width: integer, height: integer}
+  resize:
+    about: >-
+      The surface has a new size and is transparent again, even if the size is the same. With a width or height of 0
+      it holds no memory, and must be resized before it is drawn on or from. On the screen this only clears.
+    fields: {surface: integer, width: integer, height: integer}
+  release:
+    about: The surface's memory is freed, and it must not be used again.
+    fields: {surface: integer}
+  clear:
+    about: A rectangle becomes transparent.
+    fields: &rectangle {surface: integer, x: number, y: number, width: number, height: number}
+  fill:
+    about: >-
+      A rectangle takes the backdrop's colour. On the screen that looks like a hole. Unlike a hole, it hides what it is
+      blitted over.
+    fields: *rectangle
+  tiles:
+    about: >-
+      Tiles are drawn in order. `tiles` is a flat list with three numbers a tile: its type, and the x and y of its
+      diamond's centre at ground level. Type 0 draws nothing. `clip` is null or [x, y, width, height], outside which
+      nothing is drawn. Put consecutive tiles with one surface and clip into one effect, which is much faster to judge.
+    fields: {surface: integer, clip: "numbers?", tiles: numbers}
+  blit:
+    about: >-
+      The rectangle (x, y, width, height) of `source` is drawn on `target` with its top left corner at (to_x, to_y).
+      Transparent pixels leave the target as it was. Either may be the screen, and both may be the same surface: the
+      source is read before anything is written. To clip a blit, shrink its rectangle.
+    fields: &transfer
+      {target: integer, source: integer, x: number, y: number, width: number, height: number, to_x: number, to_y: number}
+  copy:
+    about: A blit in which transparent pixels replace the target's too. It counts as a blit.
+    fields: *transfer
+
+patterns:
+  stage: Loads a map of the params' size, and picks one of the params' viewports.
+  hold: Moves the camera, and keeps it still until the warm-up is over.
+  tour: Holds the camera at many places between tiles, each a few tiles from the last.
+  glide: Moves the camera a few pixels a frame, in one direction.
+  retouch: Holds the camera, edits a tile in view and draws again.
+  detour: Looks away, perhaps edits what was in view, and looks back.
+
+facts:
+  frame:
+    viewport: The screen's [width, height].
+    held: How many frames in a row before this one had the same camera, viewport and tiles.
+    wrong_pixel: "Null if the picture is right, or else one pixel that is not: its x, y, expected and actual type."
+    bakes: Writes to off-screen surfaces, of any kind.
+    creates: Off-screen surfaces that were created or resized.
+    blits: Blits to the screen.
+    direct_tiles: Tiles drawn straight to the screen.
+    tiles: Tiles drawn on any surface.
+  memory:
+    peak_bytes: The most memory at any moment of this step. Present when the map or the surfaces' sizes changed.
+    surfaces: How many surfaces were live at that moment.
+  surfaces:
+    misuse: The step's first use of a released or unknown surface, or null. Present in a step that has effects.
+  edit:
+    held: In the frame after a single edit, how many frames before the edit had this camera and viewport.
+    tiles: Tiles drawn in the edit and in this frame.
+  reuse:
+    fewest_others: >-
+      Among the unedited chunks that come back into this frame or are baked again for it, the fewest other chunks
+      that were used since one was last shown. The frames at both ends count.
+    rebaked: "Each [column, row, other chunks used since] of an unedited chunk that was baked again."
+  run:
+    frames: How many frames the scenario had.
+    mean_blits: Blits to the screen in its average frame.
+    mean_tiles: Tiles drawn in its average frame.
+
+invariants:
+  - id: chunks.picture
+    says: Every frame equals the uncached render, whatever came before.
+    why: A cache that can be seen, as a seam, a gap or a stale tile, is worse than no cache.
+    assert: frame.wrong_pixel == null
+
+  - id: chunks.ram
+    says: Memory never exceeds ram_bytes.
+    why: A phone's browser ends a tab that holds too many canvases, without warning.
+    assert: memory.peak_bytes <= ram_bytes
+
+  - id: chunks.static_rebake
+    says: Once a still view has warmed up, further frames bake nothing and create nothing.
+    why: A cache with too few slots evicts what the same frame needs, and does more work than no cache at all.
+    when: frame.held >= warmup_frames and frame.viewport in viewports
+    assert: frame.bakes == 0 and frame.creates == 0
+
+  - id: chunks.cached
+    says: No more than direct_tiles tiles a frame go straight to the screen.
+    why: Drawing tile by tile meets every other budget, and is what the cache is there to avoid.
+    when: frame.viewport in viewports
+    assert: frame.direct_tiles <= direct_tiles
+
+  - id: chunks.blits_peak
+    says: No frame has more than blits_peak blits to the screen.
+    why: Each blit is a draw call over a large area, and the worst frame is the one that stutters.
+    when: frame.viewport in viewports
+    assert: frame.blits <= blits_peak
+
+  - id: chunks.blits_mean
+    says: Over all whole-tile cameras, in each viewport, the average frame has at most blits_mean blits.
+    why: Loose culling blits chunks of which only a transparent corner is in view, and drains the battery.
+    over: [every-camera]
+    assert: run.mean_blits <= blits_mean
+
+  - id: chunks.pan_work
+    says: During a smooth pan, the average frame draws at most pan_tiles tiles.
+    why: An uncached frame draws about 400, and a cache that starts over at every move saves nothing in play.
+    over: [pan]
+    assert: run.mean_tiles <= pan_tiles
+
+  - id: chunks.edit_local
+    says: After one edit, with the camera still, the next frame draws at most edit_tiles tiles.
+    why: Opening a door should not cost a bake of everything in view.
+    when: edit.held >= warmup_frames and frame.viewport in viewports
+    assert: edit.tiles <= edit_tiles
+
+  - id: chunks.surface_use
+    says: No released or unknown surface is used.
+    why: On a real graphics API that is a crash, or another texture's pixels.
+    assert: surfaces.misuse == null
+
+  - id: chunks.lru
+    says: A chunk that LRU would have kept, and that was not edited, is not baked again.
+    why: A player who steps back should find the ground that they just left still in the cache.
+    needs: [slots]
+    when: reuse.fewest_others < capabilities.slots.count
+    assert: all(others >= capabilities.slots.count for column, row, others in reuse.rebaked)
+
+scenarios:
+  - name: held
+    about: Long stops in the open field, at the corners and off the map.
+    for: {viewport: viewports}
+    example:
+      - load
+      - resize: &viewport {width: "=viewport[0]", height: "=viewport[1]"}
+      - for:
+          camera: >-
+            [[width // 4, height // 3], [width // 2, height // 2], [width / 2 + 0.25, height / 2 + 0.125], [0, 0],
+            [width - 1, 0], [0, height - 1], [width - 1, height - 1], [-100, -100]]
+        do:
+          - {repeat: =warmup_frames + hold_frames, do: [frame: {x: "=camera[0]", y: "=camera[1]"}]}
+
+  - name: too-large
+    about: A screen whose pixels alone would exceed the budget, where a screen can be that large, and back again.
+    when: not inputs.fixed_viewports
+    for: {side: "[min([s for s in range(64, 4096, 64) if s * s * 4 > ram_bytes] + [4096])]"}
+    example:
+      - load: {holes: 0.05}
+      - frame: &middle {x: =width // 2, y: =height // 2}
+      - resize: {width: =side, height: =side}
+      - frame: *middle
+      - edit: {x: =width // 2, y: =height // 2, tile: 0}
+      - frame: {x: =width // 2 + 0.5, y: =height // 2}
+      - resize: {width: "=viewports[0][0]", height: "=viewports[0][1]"}
+      - {repeat: =warmup_frames + 1, do: [frame: *middle]}
+
+  - name: pan
+    about: A smooth loop through the open field, scaled down on a map that is too small for it.
+    for: {viewport: viewports}
+    example:
+      - load
+      - resize: *viewport
+      - for: {f: range(pan_frames)}
+        do:
+          - frame:
+              x: =(30 + 30 * sin(0.01 * f)) * min(1, width / 60)
+              y: =(30 + 20 * cos(0.01 * f)) * min(1, height / 50)
+
+  - name: every-camera
+    about: Every whole-tile camera, down one column of the screen and up the next, so that each move is short.
+    for: {viewport: viewports}
+    sweep:
+      - load: {holes: 0.02}
+      - resize: *viewport
+      - for:
+          column: range(1 - height, width)
+          y: >-
+            range(max(0, -column), min(height, width - column)) if column % 2
+            else range(min(height, width - column) - 1, max(0, -column) - 1, -1)
+        do:
+          - {repeat: =warmup_frames + 1, do: [frame: {x: =column + y, y: =y}]}
+
+  - name: between-tiles
+    about: Cameras between tiles can show more chunks than any whole-tile camera does.
+    start: [stage]
+    property: {tour: 1}
+    finish: [tour]
+    cases: 30
+    steps: 1
+
+  - name: play
+    start: [stage]
+    property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 2, resize: 1}
+    finish: [hold]
+    cases: 40
+    steps: 12
+
+  - name: anything
+    about: Maps and viewports of any size, changed at any moment.
+    start: [load]
+    property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 3, resize: 3, load: 3}
+    finish: [frame]
+    cases: 40
+    steps: 15
+
+workloads:
+  - name: pan
+    size: map side in tiles
+    sizes: [64, 128, 512]
+    prepare: [load: {width: =size, height: =size}]
+    timed: [{for: {f: range(2000)}, do: [frame: {x: =30 + 30 * sin(0.01 * f), y: =30 + 20 * cos(0.01 * f)}]}]
+    work: "2000"
+    unit: frame
+  - name: jump
+    size: viewport side in pixels
+    sizes: [256, 512, 1024]
+    prepare: [load, resize: {width: =size, height: =size}]
+    timed: [{for: {i: range(200)}, do: [frame: {x: =i * 47 % width, y: =i * 37 % height}]}]
+    work: "200"
+    unit: cold frame
+    published: about 0.16 ms to bake one 16x16 chunk, in JavaScript
