@@ -13,31 +13,33 @@ def title(case: Case) -> str:
 class Caption:
     """Laid out first, since what is below it depends on its height."""
 
-    def __init__(self, ruler: Canvas, case: Case, width: float) -> None:
-        self.case, self.width = case, width
+    def __init__(self, ruler: Canvas, case: Case, room: Box, *, past: bool = False) -> None:
+        """`past` is for a failure that a new run no longer has."""
+        self.case, self.room, self.past = case, room, past
+        self._colour = palette.MUTED if past else palette.FAULT_TEXT
         says = case.says or ("" if case.invariant else "The adapter crashed, hung or broke the protocol.")
         parts: list[tuple[str, palette.Colour, int, Style, int]] = [
             (says, palette.INK, 16, "bold", 3),
-            (case.detail, palette.FAULT_TEXT, 13, "mono", 3),
+            (case.detail, self._colour, 13, "mono", 3),
             (case.why and f"Why it matters: {case.why}", palette.MUTED, 12, "plain", 2),
         ]
         self._paragraphs = []
         y = 31.0
         for text, colour, size, style, most in parts:
-            if lines := len(ruler.wrap(text, width - 32, most, size=size, style=style)):
-                box = Box(18, y, width - 32, lines * size * LEADING)
+            if lines := len(ruler.wrap(text, room.w - 32, most, size=size, style=style)):
+                box = Box(room.x + 18, room.y + y, room.w - 32, lines * size * LEADING)
                 self._paragraphs.append((box, text, colour, size, style))
-                y = box.bottom + 3
+                y += box.h + 3
         self.height = round(y + 5)
 
     def draw(self, canvas: Canvas) -> None:
-        case, box = self.case, Box(0, 0, self.width, self.height)
+        case, box = self.case, self.room._replace(h=self.height)
         canvas.rect(box, palette.WHITE)
-        canvas.rect(box._replace(w=6), palette.FAULT)
+        canvas.rect(box._replace(w=6), palette.GREY if self.past else palette.FAULT)
         canvas.rect(box.cut_bottom(1)[0], palette.RULE)
-        line = Box(18, 8, self.width - 32, 20)
-        verdict = f"{title(case)} is broken" if case.invariant else title(case)
-        used = canvas.label(line, verdict, palette.FAULT_TEXT, style="bold")
+        line = Box(box.x + 18, box.y + 8, box.w - 32, 20)
+        verdict = f"{title(case)} {'was' if self.past else 'is'} broken" if case.invariant else title(case)
+        used = canvas.label(line, verdict, self._colour, style="bold")
         notes = [
             f"at step {case.failed_step:,} of {len(case.steps):,}" if case.failed_step > 0 else "at start-up",
             f"profile {case.profile}",

@@ -9,7 +9,7 @@ from fe_conformance.engine.cases import Case
 from fe_viewer.caption import Caption
 from fe_viewer.film import Film
 from fe_viewer.scene import HEIGHT, WIDTH
-from fe_viewer.toolkit import Canvas, palette, words
+from fe_viewer.toolkit import Box, Canvas, palette, words
 from fe_viewer.track import draw_track
 
 GIF_FRAMES = 60
@@ -19,7 +19,7 @@ _FOOTER = 62
 def picture(film: Film, index: int) -> Image.Image:
     """The caption, the scene at one step, and where that step is in the case."""
     case = film.case
-    caption = Caption(Canvas(1, 1), case, WIDTH)
+    caption = Caption(Canvas(1, 1), case, Box(0, 0, WIDTH, HEIGHT))
     canvas = Canvas(WIDTH, caption.height + HEIGHT + _FOOTER)
     caption.draw(canvas)
     canvas.picture.paste(film.draw(index).picture, (0, caption.height))
