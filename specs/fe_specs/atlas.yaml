@@ -116,7 +116,7 @@ operations:
     about: Give the viewport this size in pixels, in place of the param's. It comes only before the first `go`.
     needs: [resize]
     args:
-      width: &pixels {type: integer, minimum: 64, maximum: 32768, default: 64}
+      width: &pixels {type: integer, minimum: 64, maximum: 16384, default: 64}
       height: *pixels
   go:
     about: Look at this body and ladder step, centred on this spot in metres, which need not be on the step's grid.
@@ -384,7 +384,7 @@ scenarios:
   - name: large-viewports
     about: Viewports at and beyond the largest extent. Nothing is delivered.
     needs: [resize]
-    for: {size: "[[max_width, max_height], [max_width + 1, 1081], [1921, max_height + 1], [32768, 32768]]"}
+    for: {size: "[[max_width, max_height], [max_width + 1, 1081], [1921, max_height + 1], [7680, 4320]]"}
     example:
       - resize: {width: "=size[0]", height: "=size[1]"}
       - for: {step: "[0, 1, len(spacings) - 1]"}
