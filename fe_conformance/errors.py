@@ -1,4 +1,4 @@
-"""The two things that can go wrong besides a broken invariant."""
+"""What can go wrong besides a broken invariant."""
 
 import difflib
 from collections.abc import Iterable
@@ -15,6 +15,10 @@ class AdapterFault(Exception):
         super().__init__(f"{cause}. {hint}" if hint else f"{cause}.")
         self.cause = cause
         self.hint = hint
+
+
+class HarnessFailure(Exception):
+    """A worker died, or an observer or the harness itself raised. There is no verdict."""
 
 
 def suggest(word: object, known: Iterable[str]) -> str:

@@ -1,0 +1,149 @@
+"""The settings of a run, from `fe-conformance.yaml` and from flags."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from fe_conformance.spec.catalog import CONFIG_NAME
+from fe_conformance.spec.model import Effort
+from fe_conformance.spec.schemas import check_format, check_value, shipped_schema
+from fe_conformance.spec.yaml_file import Node, parse_yaml, read_source, unplaced
+from fe_conformance.steps import Json
+
+_ADAPTER_KEYS = ("impl", "command", "python", "cwd", "env")
+
+
+class AdapterSettings(Struct, frozen=True):
+    impl: str = "reference"
+    command: list[str] = []
+    python: str = ""
+    cwd: str = "."
+    env: dict[str, str] = {}
+
+    @property
+    def label(self) -> str:
+        return " ".join(self.command) or self.impl
+
+
+class Waiver(Struct, frozen=True):
+    invariant: str
+    reason: str
+    profile: str | None = None
+
+
+class KnownFailure(Struct, frozen=True):
+    invariant: str
+    profile: str
+    scenario: str
+    reason: str
+    case: str
+
+
+class Settings(Struct, frozen=True):
+    """Paths are relative to the working folder, so that they hold on another machine's copy of the project."""
+
+    name: str = ""
+    adapter: AdapterSettings = field(default_factory=AdapterSettings)
+    adapters: dict[str, AdapterSettings] = {}
+    suites: list[str] = []
+    profiles: list[str] = []
+    scenarios: list[str] = []
+    set: Json = {}
+    specs: list[str] = []
+    seed: int = 0
+    effort: Effort = "normal"
+    jobs: int = 0
+    workers: list[str] = []
+    timeout: float = 20
+    startup_timeout: float = 60
+    line_limit: int = 256 << 20
+    out: str = "conformance-results"
+    wire_log: str = ""
+    waivers: list[Waiver] = []
+    known_failures: list[KnownFailure] = []
+    regressions: list[str] = []
+
+    def adapter_for(self, suite: str) -> AdapterSettings:
+        return self.adapters.get(suite, self.adapter)
+
+
+class Config:
+    """Settings that remember where each came from, for messages."""
+
+    def __init__(self, path: Path | None = None, *, discover: bool = True, **flags: Any) -> None:
+        """With no path, the working folder's file is used if there is one. A flag that is None was not given."""
+        self._named = path
+        if path is None and discover and Path(CONFIG_NAME).exists():
+            path = Path(CONFIG_NAME)
+        if path is not None and path.is_dir():
+            path /= CONFIG_NAME
+        self._file = parse_yaml(read_source(path)) if path else unplaced({}, "the config")
+        check_format(self._file, "config")
+        self._flags = {key: value for key, value in flags.items() if value is not None and value not in ([], {})}
+        schema = shipped_schema("config")
+        for key, value in self._flags.items():
+            check_value(unplaced({key: value}, _flag_name(key)), schema, key)
+        self.settings = msgspec.convert(self._merged(path.parent if path else Path()), Settings)
+
+    def node(self, key: str) -> Node:
+        if key in self._flags:
+            return unplaced(self._flags[key], _flag_name(key))
+        return self._file.get(key)
+
+    def assignments(self) -> list[tuple[str, Node]]:
+        return self._file.get("set").items() + unplaced(self._flags.get("set"), "--set").items()
+
+    def replay_flags(self, join: Callable[[Sequence[str]], str]) -> list[str]:
+        """The flags that lead `replay` to the same implementation and specs."""
+        words = ["--config", str(self._named)] if self._named else []
+        for key in ("impl", "python", "timeout"):
+            words += [f"--{key}", str(self._flags[key])] if key in self._flags else []
+        words += ["--command", join(self._flags["command"])] if "command" in self._flags else []
+        return words + [word for path in self._flags.get("specs", []) for word in ("--specs", path)]
+
+    def _merged(self, folder: Path) -> Json:
+        def rebased(path: str) -> str:
+            return os.path.normpath(folder / path)
+
+        def adapter(given: Json, inherited: Json) -> Json:
+            if "impl" in given or "command" in given:
+                inherited = {key: value for key, value in inherited.items() if key not in ("impl", "command")}
+            merged = inherited | {key: given[key] for key in _ADAPTER_KEYS if key in given}
+            env = {name: _text(value) for name, value in (inherited.get("env", {}) | given.get("env", {})).items()}
+            cwd = rebased(given["cwd"]) if "cwd" in given else inherited.get("cwd", str(folder))
+            return merged | {"env": env, "cwd": cwd, "command": [str(word) for word in merged.get("command", [])]}
+
+        file: Json = self._file.value
+        shared = adapter(file, {})
+        adapters = {suite: adapter(given, shared) for suite, given in file.get("adapters", {}).items()}
+        values = file | {key: [rebased(path) for path in file.get(key, [])] for key in ("specs", "regressions")}
+        values["out"] = rebased(file.get("out", Settings().out))
+        values["wire_log"] = file.get("wire_log", "") and rebased(file["wire_log"])
+        values["known_failures"] = [it | {"case": rebased(it["case"])} for it in file.get("known_failures", [])]
+        if adapters and not {"impl", "command"} & (file.keys() | self._flags.keys()):
+            # Otherwise the reference would answer for the other suites, and lend its passes to the user's engine.
+            values.setdefault("suites", list(adapters))
+            shared["impl"] = ""
+        named = {key: self._flags[key] for key in ("impl", "command") if key in self._flags}
+        if named and any(shared.get(key) != value for key, value in named.items()):
+            shared, adapters = adapter(named, shared) | {"cwd": "."}, {}
+            values.pop("name", None)
+        if "python" in self._flags:
+            shared["python"] = self._flags["python"]
+        values |= self._flags | {"adapter": shared, "adapters": adapters}
+        values["set"] = file.get("set", {}) | self._flags.get("set", {})
+        values["specs"] = [rebased(path) for path in file.get("specs", [])] + self._flags.get("specs", [])
+        return values
+
+
+def _text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _flag_name(key: str) -> str:
+    singular = {"suites": "suite", "profiles": "profile", "scenarios": "scenario", "workers": "worker"}
+    return "--" + singular.get(key, key).replace("_", "-")
