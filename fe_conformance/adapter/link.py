@@ -1,0 +1,143 @@
+"""The harness's hold on an implementation: it outlives the processes and the cases that come and go."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from fe_conformance.adapter.child import Child, Handshake
+from fe_conformance.adapter.launch import Launch
+from fe_conformance.adapter.replies import ReplyChecker
+from fe_conformance.errors import AdapterFault
+from fe_conformance.spec.model import Operation, Suite
+from fe_conformance.steps import Json, Reply
+
+# Time for an adapter to leave by itself at the end of a run, so that its coverage or profile data is written.
+_GRACE_SECONDS = 2.0
+
+
+class AdapterLink:
+    """Implements `observers.base.Link`, and adds the pipelined calls that the engine uses."""
+
+    def __init__(self, launch: Launch, scratch: Path) -> None:
+        self.launch = launch
+        self._scratch = Path(tempfile.mkdtemp(dir=scratch))
+        self._child: Child | None = None
+        self._greeted: Sequence[Suite] = ()
+        self._altered = False
+        self._last_log = ""
+        self._others: list[AdapterLink] = []
+        self._begin: Json = {}
+        self._called: Operation | None = None
+        self._cases = 0
+        self.enclosure = self.directory = self._scratch
+
+    def greet(
+        self, suites: Sequence[Suite], env: Mapping[str, str] | None = None, cwd: Path | None = None
+    ) -> Handshake:
+        """Starts a new process."""
+        self.kill()
+        cwd = cwd if cwd and self.launch.movable else self.launch.cwd
+        self._child = Child(self.launch, self._scratch, env or {}, cwd)
+        self._greeted, self._altered = suites, bool(env) or cwd != self.launch.cwd
+        return self._child.greet(suites)
+
+    def aim(self, suite: Suite, claimed_profile: str, params: Json) -> None:
+        """Chooses what the following cases check."""
+        if self._begin.get("suite") != suite.name:
+            self._suite, self._checker = suite, ReplyChecker(suite)
+        self._begin = {"suite": suite.name, "profile": claimed_profile, "params": params}
+
+    def open_case(self) -> None:
+        """Posts the `begin` of a case that owes nothing to the one before."""
+        self._drop_others()
+        if self._child is None or self._child.due or self._altered or not self._knows_suite():
+            self.greet([self._suite])
+        if self._suite.directory:
+            self._cases += 1
+            # The last case's instance lives until this `begin`, and may hold its files open till then.
+            shutil.rmtree(self._scratch / str(self._cases - 2), ignore_errors=True)
+            self.enclosure = self._scratch / str(self._cases)
+            self.directory = self.enclosure / "a" / "b" / "c" / "d"
+            self.directory.mkdir(parents=True)
+            self._begin["directory"] = str(self.directory)
+        self.child.post("begin", self._begin)
+
+    def _knows_suite(self) -> bool:
+        return any(suite is self._suite for suite in self._greeted)
+
+    @property
+    def child(self) -> Child:
+        if self._child is None:
+            raise AdapterFault("a step came after a kill, with no restart between them")
+        return self._child
+
+    @property
+    def pid(self) -> int:
+        return self.child.process.pid
+
+    @property
+    def log(self) -> str:
+        """The end of stderr. It is complete only once the process has been killed."""
+        return self._child.process.log if self._child else self._last_log
+
+    def take(self, operation: Operation | None) -> Reply:
+        """The next reply, which answers this operation, or `begin` for None."""
+        if operation is None:
+            reply = self.child.take(max(1, self.launch.startup_timeout / self.launch.timeout))
+        else:
+            reply = self.child.take(operation.patience)
+        self._checker.check(operation, reply)
+        return reply
+
+    def call(self, op: str, args: Json) -> Reply:
+        self._called = self._suite.operations[op]
+        self.child.post(op, args, self.debugging)
+        self.child.flush()
+        return self.take(self._called)
+
+    debugging = False
+    """Set while the step that a debugger should stop in is being driven."""
+
+    def resume(self, args: Json) -> Reply:
+        self.child.resume(args)
+        return self.take(self._called)
+
+    def begin(self, kept: Any = None, *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> Reply:
+        if self._child is None or self._child.due:
+            self.greet([self._suite], env, cwd)
+        self.child.post("begin", self._begin if kept is None else self._begin | {"kept": kept})
+        self.child.flush()
+        return self.take(None)
+
+    def another(self) -> "AdapterLink":
+        other = AdapterLink(self.launch, self._scratch.parent)
+        other.aim(self._suite, self._begin["profile"], self._begin["params"])
+        other._begin, other.directory, other.enclosure = dict(self._begin), self.directory, self.enclosure
+        self._others.append(other)
+        return other
+
+    def discard_due(self) -> None:
+        """Reads the replies to steps that no longer matter, which is cheaper than a new process."""
+        with contextlib.suppress(AdapterFault):
+            self.child.flush()
+            while self.child.due and self.child.take(1).paused is None:
+                pass
+
+    def kill(self, grace: float = 0) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            child.process.close(grace)
+            self._last_log = child.process.log
+
+    def close(self) -> None:
+        self._drop_others()
+        self.kill(0 if self._child is None or self._child.due else _GRACE_SECONDS)
+
+    def _drop_others(self) -> None:
+        while self._others:
+            other = self._others.pop()
+            other.kill()
+            shutil.rmtree(other._scratch, ignore_errors=True)

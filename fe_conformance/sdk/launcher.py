@@ -1,0 +1,67 @@
+"""Serves `--impl file.py` or `--impl module:object`: `python launcher.py TARGET FOLDER`.
+
+It runs as a script under any interpreter. It makes the SDK importable and nothing else of the harness's
+environment, so the user's own packages keep their versions.
+"""
+
+import importlib
+import importlib.util
+import os
+import sys
+from types import ModuleType
+from typing import Any
+
+_SDK = os.path.dirname(os.path.abspath(__file__))
+
+
+def _load(name: str, file: str) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, file)
+    assert spec
+    assert spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _adapters(target: str, folder: str) -> list[Any]:
+    from fe_conformance.sdk import Adapter
+
+    where, _, name = (target, "", "") if target.endswith(".py") else target.rpartition(":")
+    sys.path.insert(0, folder)
+    if where.endswith(".py"):
+        sys.path.insert(0, os.path.dirname(where))
+        stem = os.path.basename(where)[:-3]
+        module = _load(f"{stem}_adapter" if stem in sys.modules else stem, where)
+    else:
+        module = importlib.import_module(where)
+    if name and not hasattr(module, name):
+        sys.exit(f"{where} has no {name!r}.")
+    chosen = getattr(module, name) if name else module
+    if isinstance(chosen, ModuleType):
+        values = [value for key, value in vars(chosen).items() if not key.startswith("_")]
+        values = [value for value in values if not str(getattr(value, "__module__", "")).startswith("fe_conformance.")]
+    else:
+        values = list(chosen) if isinstance(chosen, list | tuple) else [chosen]
+    found = [kind for kind in values if isinstance(kind, type) and issubclass(kind, Adapter) and hasattr(kind, "suite")]
+    # A class that is only there to be subclassed must not answer in place of its subclass.
+    leaves = [kind for kind in found if not any(other is not kind and issubclass(other, kind) for other in found)]
+    if not leaves:
+        sys.exit(f"{target} has no adapter. Subclass one, such as fe_conformance.sdk.fog.FogAdapter.")
+    return list(dict.fromkeys(leaves))
+
+
+def main() -> None:
+    # This folder's modules are named for the suites, and would shadow a user's own fog.py or cache.py.
+    sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(_SDK)]
+    # A cached .pyc is trusted if its source has the same size and second, as it can after a quick fix.
+    sys.dont_write_bytecode = True
+    _load("fe_conformance", os.path.join(os.path.dirname(_SDK), "__init__.py"))
+    from fe_conformance.sdk.loop import Loop
+
+    loop = Loop()
+    adapters = _adapters(*sys.argv[1:])
+    loop.run(lambda _suites: adapters, "")
+
+
+if __name__ == "__main__":
+    main()
