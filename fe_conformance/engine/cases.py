@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct, field
 
-from fe_conformance.spec.json_file import read_versioned
+from fe_conformance.spec.json_file import read_versioned, write_atomically
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 CASE_FORMAT = 1
@@ -61,3 +62,11 @@ class Case(Struct, kw_only=True):
 def load_case(path: Path) -> Case:
     """Raises UserError for a missing, truncated, foreign or newer file."""
     return read_versioned(path, Case, "case", CASE_FORMAT)
+
+
+def save_case(case: Case, path: Path) -> None:
+    """One field or step a line: it reads well in a diff, and a long case stays small."""
+    encode = msgspec.json.encode
+    fields = [b'"%s": %s' % (name.encode(), encode(getattr(case, name))) for name in case.__struct_fields__[:-1]]
+    steps = b'"steps": [\n  %s\n ]' % b",\n  ".join(map(encode, case.steps))
+    write_atomically(path, b"{\n %s\n}\n" % b",\n ".join([*fields, steps]))

@@ -1,28 +1,18 @@
-"""The reference as an adapter: `python -m fe_reference [VARIANT | mutant:NAME]`.
+"""The reference as an adapter: `python -m fe_reference [VARIANT | mutant:NAME]`."""
 
-Each suite's `adapter` module has `VARIANTS`, from a variant's name to its adapter classes. The default is "".
-"""
-
-import importlib
-import importlib.util
 import sys
-from collections.abc import Iterator
 
 from fe_conformance.sdk import Adapter
 from fe_conformance.sdk.loop import Loop
+from fe_reference.mutants import mutants_of
+from fe_reference.variants import variants_of
 
 
-def adapters(variant: str, suites: list[str]) -> Iterator[type[Adapter]]:
+def adapters(variant: str, suites: list[str]) -> list[type[Adapter]]:
     if variant.startswith("mutant:"):
-        from fe_reference.mutants import mutants_of
-
         name = variant.removeprefix("mutant:")
-        yield mutants_of(name.partition(".")[0])[name].adapter
-        return
-    for suite in suites:
-        package = f"fe_reference.{suite}"
-        if suite.isidentifier() and suite != "mutants" and importlib.util.find_spec(package):
-            yield from importlib.import_module(f"{package}.adapter").VARIANTS.get(variant, ())
+        return [mutants_of(name.partition(".")[0])[name].adapter]
+    return [adapter for suite in suites for adapter in variants_of(suite).get(variant, ())]
 
 
 if __name__ == "__main__":

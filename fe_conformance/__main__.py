@@ -1,0 +1,3 @@
+from fe_conformance.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""The `fe-conformance` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
+
+import io
+import signal
+import sys
+
+import typer
+
+from fe_conformance.cli import browse, mutants, replay, run
+from fe_conformance.errors import AdapterFault, HarnessFailure, UserError
+
+app = typer.Typer(
+    help="Checks that a game engine keeps its promises, and shows the shortest steps that break one.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(run.run)
+app.command()(replay.replay)
+app.command("list")(browse.list_invariants)
+app.command()(browse.explain)
+app.command()(mutants.mutants)
+for _name in ("view", "capacity", "init", "doctor", "compare", "bench"):  # TEMP
+    if __import__("os").path.exists(f"{__path__[0]}/{_name}.py"):  # TEMP
+        app.command()(getattr(__import__("importlib").import_module(f"{__name__}.{_name}"), _name))  # TEMP
+
+
+def main() -> None:
+    # A CI job that is cancelled must clean up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except UserError as error:
+        _fail(f"Error: {error}", 2)
+    except AdapterFault as fault:
+        _fail(f"Adapter fault: {fault}", 3)
+    except HarnessFailure as failure:
+        _fail(f"No verdict: the harness or one of its workers failed.\n{failure}", 3)
+
+
+def _fail(message: str, code: int) -> None:
+    from fe_conformance.report.text import printable
+
+    print(printable(message), file=sys.stderr)
+    sys.exit(code)

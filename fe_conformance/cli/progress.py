@@ -1,0 +1,33 @@
+"""Runs a job's items while showing how far it is."""
+
+import sys
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from fe_conformance.engine.job import Job, tasks_of
+from fe_conformance.plugin.collector import Collector
+from fe_conformance.plugin.schedule import schedule
+from fe_conformance.report.text import printable
+from fe_conformance.spec.catalog import Catalog
+
+_LOG_LINES = 10
+
+
+def run_with_progress(job: Job, catalog: Catalog) -> Collector:
+    total = len(job.quarries or tasks_of(job, catalog))
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    live = console.is_terminal
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not live) as progress:
+        bar = progress.add_task("starting", total=total)
+
+        def advance(name: str) -> None:
+            progress.update(bar, advance=1, description=printable(name))
+            done = len(collector.results)
+            if not live and done * _LOG_LINES // total > (done - 1) * _LOG_LINES // total:
+                print(f"[{done}/{total}] {printable(name)}", file=sys.stderr, flush=True)
+
+        collector = Collector(job, catalog, advance)
+        schedule(collector, total)
+    return collector

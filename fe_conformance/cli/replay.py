@@ -1,0 +1,78 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fe_conformance.cli import options
+from fe_conformance.errors import UserError
+
+if TYPE_CHECKING:
+    from fe_conformance.engine.cases import Case
+    from fe_conformance.engine.runner import Outcome
+    from fe_conformance.spec.config import Config
+
+
+def run_again(case: "Case", path: Path, config: "Config", *, debug: bool = False) -> "Outcome":
+    """Runs a case on the configured implementation, in a new process. Nothing in the case chooses what is run."""
+    import msgspec
+
+    from fe_conformance.engine.job import Job, check_case
+    from fe_conformance.engine.runner import replay_case
+    from fe_conformance.spec.catalog import Catalog, read_specs
+    from fe_conformance.spec.schemas import check_value
+
+    sources = read_specs(config.settings.specs)
+    catalog = Catalog(sources)
+    suite = check_case(case, str(path), catalog)
+    params = dict(case.params)
+    for name, node in config.assignments():
+        if not node.line:
+            param = name.removeprefix(f"{suite.name}.")
+            if param not in suite.params:
+                raise node.error(f"{suite.name} has no param {param!r}.")
+            check_value(node, suite.params[param], param)
+            params[param] = node.value
+    job = Job(config.settings, sources, {}, {}, [])
+    return replay_case(msgspec.structs.replace(case, params=params), job, catalog, debug=debug)
+
+
+def replay(
+    case: Annotated[Path, typer.Argument(metavar="CASE", help="A file from a results folder's cases/.")],
+    *,
+    impl: options.Impl = None,
+    command: options.Command = None,
+    python: options.Python = None,
+    set: options.Assignments = None,
+    specs: options.Specs = None,
+    timeout: options.Timeout = None,
+    wire_log: options.WireLog = None,
+    config: options.ConfigFile = None,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Stop a Python implementation in the failing step.")] = False,
+) -> None:
+    """Run a saved case again, under the params that it was saved with."""
+    loaded = options.load_config(**{name: value for name, value in locals().items() if name not in ("case", "pdb")})
+
+    from fe_conformance.engine.cases import load_case
+    from fe_conformance.report.terminal import case_story, plain, show
+
+    saved = load_case(case)
+    adapter = loaded.settings.adapter_for(saved.suite)
+    if pdb and adapter.command:
+        raise UserError("--pdb debugs a Python implementation. Name it with --impl.")
+    outcome = run_again(saved, case, loaded, debug=pdb)
+    for found in (*outcome.failures.values(), *outcome.faults):
+        show(case_story(found))
+    if outcome.faults:
+        code, verdict = 3, "the adapter crashed, hung or broke the protocol"
+    elif outcome.skipped:
+        code, verdict = 3, f"the case cannot run, as {outcome.skipped}"
+    elif saved.invariant in outcome.failures:
+        code, verdict = 1, f"{saved.invariant} fails again"
+    elif outcome.failures:
+        code, verdict = 1, f"the case now breaks {', '.join(outcome.failures)}"
+    else:
+        checks = outcome.checks.get(saved.invariant or "", 0)
+        code, verdict = 0, f"the case passes: {outcome.steps:,} steps"
+        verdict += f", {checks:,} checks of {saved.invariant}" if saved.invariant else ""
+    show([plain(f"On {adapter.label}, {verdict}.", "bold red" if code else "bold green")])
+    raise typer.Exit(code)

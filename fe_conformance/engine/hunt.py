@@ -1,0 +1,45 @@
+"""Searches for the invariants that catch one mutant."""
+
+import msgspec
+
+from fe_conformance.engine.cases import Case
+from fe_conformance.engine.job import Job, Quarry, tasks_of
+from fe_conformance.engine.runner import open_runner
+from fe_conformance.spec.catalog import Catalog
+from fe_conformance.spec.config import AdapterSettings
+from fe_conformance.spec.model import EFFORTS
+
+
+class Catch(msgspec.Struct):
+    quarry: Quarry
+    caught_by: list[str] = []
+    cases: dict[str, Case] = {}
+    """The shrunk case of each invariant that the mutant is meant to break."""
+    faults: list[str] = []
+
+    @property
+    def missed_by(self) -> list[str]:
+        return [id for id in self.quarry.breaks if id not in self.cases]
+
+
+def hunt(quarry: Quarry, job: Job, catalog: Catalog) -> Catch:
+    """Runs one profile's scenarios at quick effort, and goes further only for an invariant that has not caught it."""
+    settings = msgspec.structs.replace(job.settings, adapter=AdapterSettings(f"mutant:{quarry.name}"), adapters={})
+    job = msgspec.structs.replace(job, settings=settings, params={quarry.suite: job.params[quarry.suite]})
+    suite = catalog.suite(quarry.suite)
+    tasks = [task for task in tasks_of(job, catalog) if not task.saved]
+    catch = Catch(quarry)
+    surveyed = None
+    with open_runner(job, catalog) as runner:
+        for effort in EFFORTS[: EFFORTS.index(settings.effort) + 1]:
+            for task in sorted(tasks, key=lambda task: suite.scenarios[task.scenario].kind == "sweep"):
+                surveying = effort == "quick" and surveyed in (None, task.profile)
+                overs = [suite.invariants[id].over for id in catch.missed_by]
+                if not surveying and all(over and task.scenario not in over for over in overs):
+                    continue
+                outcome = runner.run(task, effort=effort, only=catch.missed_by)
+                surveyed = surveyed or (task.profile if outcome.claimed else None)
+                catch.cases |= {id: outcome.failures[id] for id in catch.missed_by if id in outcome.failures}
+                catch.caught_by = sorted({*catch.caught_by, *outcome.failures})
+                catch.faults += [fault.detail for fault in outcome.faults]
+    return catch

@@ -1,0 +1,138 @@
+"""Runs one case: pipelines what it can, drives the rest, and has every step observed and judged."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from fe_conformance.adapter.link import AdapterLink
+from fe_conformance.adapter.replies import decode_reply
+from fe_conformance.engine.cases import Played
+from fe_conformance.engine.judge import Judge, Violation
+from fe_conformance.engine.target import Target
+from fe_conformance.errors import AdapterFault
+from fe_conformance.steps import UNCAUGHT, Facts, Reply, Step
+
+# Requests go out in batches, and the next leaves while this many replies are still due, so the adapter never idles.
+_BATCH = 128
+# Beyond this a case keeps its steps but not their replies, or a thrashing sweep would fill the memory.
+_RECORDED_BYTES = 32 << 20
+
+
+class Finding(NamedTuple):
+    step: int
+    """Counted from 1."""
+    detail: str
+
+
+class Escaped(AdapterFault):
+    """An exception left the implementation, and no invariant accounts for it."""
+
+
+class Play:
+    """`found` holds each broken invariant's first failure, but for the `muted`. It ends early at any of `until`."""
+
+    def __init__(
+        self,
+        target: Target,
+        link: AdapterLink,
+        judge: Judge,
+        steps: Sequence[Step],
+        *,
+        whole: bool = False,
+        muted: Collection[str] = (),
+        until: Collection[str] = (),
+        debug_step: int = 0,
+    ) -> None:
+        self.steps = steps
+        self.found: dict[str, Finding] = {}
+        self.fault: AdapterFault | None = None
+        self.tally: Counter[str] = Counter()
+        self.reached = 0
+        self.begin = Reply()
+        self._target, self._link, self._judge = target, link, judge
+        self._muted, self._until, self._debug_step = muted, until, debug_step
+        self._trace: list[tuple[bytes | Reply, Any, Facts]] = []
+        try:
+            self._run(whole)
+        except AdapterFault as fault:
+            self.fault = fault
+            if isinstance(fault, Escaped):
+                link.discard_due()
+            else:
+                link.kill()
+
+    def played(self, count: int) -> list[Played]:
+        played = [Played(step.op, step.args, step.expect) for step in self.steps[:count]]
+        for step, (reply, seen, facts) in zip(played, self._trace, strict=False):
+            step.reply = reply if isinstance(reply, Reply) else decode_reply(reply)
+            step.reply.id, step.seen, step.facts = 0, seen, facts
+        return played
+
+    def _run(self, whole: bool) -> None:
+        steps, link, judge, setup = self.steps, self._link, self._judge, self._target.setup
+        operations = self._target.suite.operations
+        observer = self._target.kit.observer(setup)
+        self._driver = self._target.kit.driver(setup, observer)
+        judge.new_case()
+        link.open_case()
+        posted = self._post(0)
+        self.begin = link.take(None)
+        self.begin.id = 0
+        observer.begin(self.begin)
+        room = _RECORDED_BYTES
+        for index, step in enumerate(steps):
+            self.reached = index + 1
+            if posted - index in (0, _BATCH):
+                posted = self._post(posted)
+            record: bytes | Reply
+            if index < posted:
+                reply, seen = link.take(operations[step.op]), None
+                record = link.child.line
+                room -= len(record)
+                if reply.paused is not None:
+                    raise AdapterFault("the adapter paused in a step that did not ask it to")
+            else:
+                link.debugging = self.reached == self._debug_step
+                reply, seen = self._driver.perform(step, link)
+                record, posted = reply, index + 1
+            facts = observer.observe(step, reply, seen)
+            if "tally" in facts:
+                self.tally.update(facts.pop("tally"))
+            if room >= 0:
+                self._trace.append((record, seen, facts))
+            violations = judge.step(step, reply, facts)
+            if (violations or reply.error) and self._ends_case(reply, violations):
+                link.discard_due()
+                return
+        if whole and judge.judges_whole:
+            facts = observer.finish()
+            self._note(judge.finish(facts))
+            if self._trace:
+                self._trace[-1][2].update(facts)
+
+    def _post(self, start: int) -> int:
+        """Sends the next steps, up to one that needs the pipeline drained. Gives how many have left in all."""
+        operations, driver, child = self._target.suite.operations, self._driver, None
+        for step in self.steps[start : start + 2 * _BATCH]:
+            if operations[step.op].by == "harness" or driver.drives(step):
+                break
+            start += 1
+            child = child or self._link.child
+            child.post(step.op, driver.expand(step), start == self._debug_step)
+        if child or start == 0:
+            self._link.child.flush()
+        return start
+
+    def _ends_case(self, reply: Reply, violations: list[Violation]) -> bool:
+        self._note(violations)
+        if reply.error and reply.error.type == UNCAUGHT:
+            if not violations:
+                raise Escaped(f"the implementation raised {reply.error.message[:500].rstrip('.')}")
+            return True
+        return any(id in self._until for id in self.found)
+
+    def _note(self, violations: list[Violation]) -> None:
+        for violation in violations:
+            id = violation.invariant.id
+            if id not in self.found and id not in self._muted:
+                self.found[id] = Finding(self.reached, self._judge.explain(violation))

@@ -1,0 +1,226 @@
+"""Carries out a job's tasks, one after another, keeping adapter processes alive between them."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import msgspec
+
+from fe_conformance.adapter.child import Handshake
+from fe_conformance.adapter.launch import plan_launch
+from fe_conformance.adapter.link import AdapterLink
+from fe_conformance.adapter.scratch import scratch_folder
+from fe_conformance.engine.cases import Case
+from fe_conformance.engine.evidence import Evidence
+from fe_conformance.engine.generate import Cases, reason_to_skip
+from fe_conformance.engine.job import Job, Task
+from fe_conformance.engine.judge import Judge
+from fe_conformance.engine.play import Play
+from fe_conformance.engine.target import Target, find_target
+from fe_conformance.errors import AdapterFault
+from fe_conformance.observers.base import Driver
+from fe_conformance.spec.catalog import Catalog
+from fe_conformance.spec.model import Effort
+from fe_conformance.steps import Json
+
+SHRINK_SECONDS = {"quick": 3.0, "normal": 10.0, "deep": 60.0}
+MAX_FAULTS = 3
+
+
+class Outcome(msgspec.Struct):
+    """What came of one task."""
+
+    task: Task
+    claimed: bool = True
+    name: str = ""
+    """What the adapter calls itself."""
+    skipped: str = ""
+    steps: int = 0
+    checks: dict[str, int] = {}
+    failures: dict[str, Case] = {}
+    known: list[str] = []
+    """The failures that the config lists as known."""
+    mended: list[str] = []
+    """The known failures whose cases now pass."""
+    faults: list[Case] = []
+    abandoned: bool = False
+    sampled: bool = False
+    dropped: int = 0
+    unsupported: dict[str, str] = {}
+    missing_operations: list[str] = []
+    tally: dict[str, int] = {}
+
+
+class Runner:
+    def __init__(self, job: Job, catalog: Catalog, scratch: Path, *, debug: bool = False) -> None:
+        self.job, self.catalog, self._scratch, self._debug = job, catalog, scratch, debug
+        self._links: dict[bytes, tuple[AdapterLink, Handshake | AdapterFault]] = {}
+        self._probed: set[tuple[str, str]] = set()
+        self._faults_in_a_row: Counter[str] = Counter()
+
+    def close(self) -> None:
+        for link, _ in self._links.values():
+            link.close()
+
+    def connect(self, suite: str) -> tuple[AdapterLink, Handshake | AdapterFault]:
+        """Suites with the same command share a process and its handshake."""
+        settings = self.job.settings
+        adapter = settings.adapter_for(suite)
+        if (key := msgspec.json.encode(adapter)) not in self._links:
+            link = AdapterLink(plan_launch(adapter, settings, debug=self._debug), self._scratch)
+            sharing = [self.catalog.suite(name) for name in self.job.params if settings.adapter_for(name) == adapter]
+            try:
+                self._links[key] = link, link.greet(sharing)
+            except AdapterFault as fault:
+                link.kill()
+                self._links[key] = link, fault
+        return self._links[key]
+
+    def target(self, suite: str, profile: str, params: Json | None = None) -> tuple[AdapterLink, Target | None]:
+        link, handshake = self.connect(suite)
+        if isinstance(handshake, AdapterFault):
+            raise handshake
+        params = self.job.params[suite][profile] if params is None else params
+        target = find_target(self.catalog.suite(suite), profile, params, handshake.claims)
+        if target:
+            link.aim(target.suite, target.claimed_profile, params)
+            self._probe(link, target)
+        return link, target
+
+    def _probe(self, link: AdapterLink, target: Target) -> None:
+        key = target.suite.name, target.claimed_profile
+        if key not in self._probed and target.kit.driver.probe is not Driver.probe:
+            link.open_case()
+            link.child.flush()
+            link.take(None)
+            target.kit.driver(target.setup, target.kit.observer(target.setup)).probe(link)
+            self._probed.add(key)
+
+    def run(self, task: Task, *, effort: Effort | None = None, only: Collection[str] | None = None) -> Outcome:
+        """Given `only`, a scenario ends once those invariants have failed, and no other failure is shrunk."""
+        outcome = Outcome(task)
+        if self._faults_in_a_row[task.suite] >= MAX_FAULTS:
+            outcome.abandoned = True
+            return outcome
+        link, handshake = self.connect(task.suite)
+        try:
+            _, target = self.target(task.suite, task.profile)
+            if target is None:
+                outcome.claimed = False
+                return outcome
+            outcome.name = handshake.name if isinstance(handshake, Handshake) else ""
+            outcome.unsupported, outcome.missing_operations = target.unsupported, target.missing_operations
+            if task.saved:
+                self.replay(self.job.cases[task.scenario], outcome)
+            else:
+                self._replay_known(outcome)
+                self._search(outcome, effort or self.job.settings.effort, only)
+        except AdapterFault as fault:
+            link.kill()
+            self._faults_in_a_row[task.suite] += 1
+            outcome.faults.append(_startup_fault(task, fault, link.log))
+        return outcome
+
+    def replay(self, case: Case, outcome: Outcome) -> None:
+        """Runs a saved case under its own params, and records what it breaks now."""
+        defaults = self.catalog.suite(case.suite).profiles[case.profile].params
+        link, target = self.target(case.suite, case.profile, defaults | case.params)
+        steps = [played.step for played in case.steps]
+        if target is None:
+            outcome.skipped = f"the implementation does not claim {case.suite}'s profile {case.profile}"
+        elif case.invariant in target.unsupported:
+            outcome.skipped = f"{case.invariant} is unsupported: {target.unsupported[case.invariant]}"
+        elif missing := sorted({step.op for step in steps} - set(target.setup.operations)):
+            outcome.skipped = f"the implementation cannot run the operation {missing[0]}"
+        elif not target.kit.legal(target.setup, steps):
+            outcome.skipped = (
+                "its steps are out of order, or do not keep to the inputs that the implementation declares"
+            )
+        else:
+            judge = Judge(target.invariants, target.constants, case.scenario)
+            play = Play(target, link, judge, steps, whole=case.whole, debug_step=case.failed_step * self._debug)
+            outcome.steps, outcome.checks = play.reached, judge.counts
+            if play.found or play.fault:
+                link.kill()
+            evidence = self._evidence(link, target, case.scenario)
+            outcome.failures = {id: evidence.case(play, id, link.log) for id in play.found}
+            outcome.faults += [evidence.case(play, None, link.log)] if play.fault else []
+
+    def _replay_known(self, outcome: Outcome) -> None:
+        suite, profile, scenario, _ = outcome.task
+        for known in self.job.settings.known_failures:
+            case = self.job.cases[known.case]
+            if (case.suite, known.profile, known.scenario) == (suite, profile, scenario):
+                again = Outcome(outcome.task)
+                self.replay(case, again)
+                outcome.faults += again.faults
+                if known.invariant in again.failures:
+                    outcome.failures[known.invariant] = again.failures[known.invariant]
+                    outcome.checks[known.invariant] = again.checks[known.invariant]
+                    outcome.known.append(known.invariant)
+                elif not (again.skipped or again.faults):
+                    outcome.mended.append(known.invariant)
+
+    def _search(self, outcome: Outcome, effort: Effort, only: Collection[str] | None) -> None:
+        suite, profile, name, _ = outcome.task
+        link, target = self.target(suite, profile)
+        assert target
+        scenario = target.suite.scenarios[name]
+        outcome.skipped = reason_to_skip(target, scenario, effort)
+        if outcome.skipped:
+            return
+        judge = Judge(target.invariants, target.constants, name)
+        evidence = self._evidence(link, target, name)
+        cases = Cases(target, scenario, self.job.settings.seed, effort)
+        seconds = SHRINK_SECONDS[effort]
+        tally: Counter[str] = Counter()
+        for steps in cases:
+            play = Play(target, link, judge, steps, whole=not cases.sampled, muted=outcome.failures, until=only or ())
+            outcome.steps += play.reached
+            tally += play.tally
+            self._faults_in_a_row[suite] = self._faults_in_a_row[suite] + 1 if play.fault else 0
+            if play.fault:
+                outcome.faults.append(evidence.of_fault(play, 0 if outcome.faults else seconds))
+            for id in play.found:
+                wanted = only is None or id in only
+                outcome.failures[id] = (
+                    evidence.of_failure(id, play, seconds) if wanted else evidence.case(play, id, "", False)
+                )
+            outcome.abandoned = MAX_FAULTS in (len(outcome.faults), self._faults_in_a_row[suite])
+            if outcome.abandoned or (only and outcome.failures.keys() >= set(only)):
+                break
+        outcome.checks = dict(Counter(outcome.checks) + Counter(judge.counts))
+        outcome.sampled, outcome.dropped, outcome.tally = cases.sampled, cases.dropped, dict(tally)
+
+    def _evidence(self, link: AdapterLink, target: Target, scenario: str) -> Evidence:
+        settings = self.job.settings
+        return Evidence(target, link, scenario, settings.seed, settings.adapter_for(target.suite.name).label)
+
+
+@contextlib.contextmanager
+def open_runner(job: Job, catalog: Catalog, *, debug: bool = False) -> Iterator[Runner]:
+    # A worker on another machine lacks the controller's folder.
+    with scratch_folder(job.scratch if job.scratch and Path(job.scratch).is_dir() else None) as scratch:
+        runner = Runner(job, catalog, scratch, debug=debug)
+        try:
+            yield runner
+        finally:
+            runner.close()
+
+
+def replay_case(case: Case, job: Job, catalog: Catalog, *, debug: bool = False) -> Outcome:
+    """Runs one checked case in a new process."""
+    outcome = Outcome(Task(case.suite, case.profile, case.scenario))
+    with open_runner(msgspec.structs.replace(job, params={case.suite: {}}), catalog, debug=debug) as runner:
+        try:
+            runner.replay(case, outcome)
+        except AdapterFault as fault:
+            link, _ = runner.connect(case.suite)
+            link.kill()
+            outcome.faults.append(_startup_fault(outcome.task, fault, link.log))
+    return outcome
+
+
+def _startup_fault(task: Task, fault: AdapterFault, log: str) -> Case:
+    return Case(suite=task.suite, profile=task.profile, invariant=None, detail=str(fault), stderr=log, steps=[])

@@ -1,0 +1,55 @@
+"""Hands the job to the workers and gathers what they find. This side runs where pytest was started."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import pytest
+
+from fe_conformance.engine.job import Job
+from fe_conformance.engine.runner import Outcome
+from fe_conformance.engine.verdict import Verdict
+from fe_conformance.plugin.items import RESULT, USER_ERROR
+from fe_conformance.spec.catalog import Catalog
+
+NAME = "fe-conformance-collector"
+JOB = "fe_conformance_job"
+
+
+class Collector:
+    def __init__(self, job: Job, catalog: Catalog, on_item: Callable[[str], None] = lambda name: None) -> None:
+        self.__name__ = NAME
+        self.job, self.catalog, self._on_item = job, catalog, on_item
+        self.results: list[str] = []
+        self.user_errors: list[str] = []
+        self.breakdowns: list[str] = []
+        """Items that gave no result, because the harness itself or a worker failed."""
+        self._started = time.monotonic()
+        self._session: pytest.Session | None = None
+
+    def verdict(self) -> Verdict:
+        outcomes = [msgspec.json.decode(result, type=Outcome) for result in self.results]
+        return Verdict(self.job, self.catalog, outcomes, time.monotonic() - self._started)
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[JOB] = msgspec.json.encode(self.job)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if not report.nodeid.startswith("fe-conformance::"):
+            return
+        if result := vars(report).pop(RESULT, None):
+            self.results.append(result)
+            self._on_item(report.nodeid.partition("::")[2])
+        elif message := vars(report).pop(USER_ERROR, None):
+            self.user_errors.append(message)
+            assert self._session
+            self._session.shouldstop = "a mistake in a spec or config"
+            if distributor := self._session.config.pluginmanager.get_plugin("dsession"):
+                distributor.shouldstop = self._session.shouldstop
+        elif report.failed:
+            self.breakdowns.append(f"{report.nodeid}\n{report.longreprtext}")

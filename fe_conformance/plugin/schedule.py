@@ -1,0 +1,49 @@
+"""Runs a job through pytest, cut off from the user's own pytest settings, plugins and tests."""
+
+import contextlib
+import io
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from fe_conformance.errors import HarnessFailure, UserError
+from fe_conformance.plugin.collector import Collector
+
+_ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "junitxml", "doctest", "stepwise", "warnings")
+# Each worker keeps an adapter busy too, and beyond this the longest scenario decides the time.
+_MAX_DEFAULT_JOBS = 8
+
+
+def schedule(collector: Collector, items: int) -> None:
+    """Returns only when every item has given its result."""
+    settings = collector.job.settings
+    args = ["--fe-only", "-c", os.devnull, "--rootdir=.", "--noconftest", "--capture=no", "--assert=plain", "-q"]
+    args += ["--tb=native", "-p", "fe_conformance.plugin", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
+    jobs = min(settings.jobs or min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS), items)
+    if settings.workers or jobs > 1:
+        args += ["-p", "xdist.plugin", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
+        args += [f"--tx={worker}" for worker in settings.workers or [f"{jobs}*popen"]]
+    output = io.StringIO()
+    with _isolated(), contextlib.redirect_stdout(output):
+        code = pytest.main(args, plugins=[collector])
+    if collector.user_errors:
+        raise UserError(collector.user_errors[0])
+    if collector.breakdowns:
+        raise HarnessFailure(collector.breakdowns[0])
+    if code == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+    if len(collector.results) < items:
+        if settings.workers and not collector.results:
+            reason = output.getvalue().strip().rpartition("\n")[2].removeprefix("INTERNALERROR> ")
+            raise UserError(f"The workers {', '.join(settings.workers)} did not start: {reason}")
+        raise HarnessFailure(output.getvalue())
+
+
+@contextlib.contextmanager
+def _isolated() -> Iterator[None]:
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in _ISOLATION.items():
+            patch.setenv(name, value)
+        yield

@@ -1,0 +1,44 @@
+"""JUnit XML, with one test for each invariant of each profile."""
+
+from xml.etree import ElementTree
+
+from fe_conformance.engine.verdict import Result, Verdict
+from fe_conformance.report.text import printable, step_lines
+
+
+def junit_xml(verdict: Verdict) -> bytes:
+    report = verdict.report
+    root = ElementTree.Element("testsuites", name="fe-conformance", time=str(report.seconds))
+    suites: dict[str, ElementTree.Element] = {}
+
+    def test(suite: str, name: str, tag: str = "", message: str = "", text: str = "") -> None:
+        if suite not in suites:
+            suites[suite] = ElementTree.SubElement(root, "testsuite", name=suite)
+        element = ElementTree.SubElement(suites[suite], "testcase", classname=suite, name=printable(name))
+        if tag:
+            ElementTree.SubElement(element, tag, message=printable(message)).text = printable(text)
+
+    for result in report.results:
+        steps = [*step_lines(verdict.cases[result.case]), f"Case: {result.case}"] if result.case else []
+        message = result.note if result.status == "failed" else f"{result.status}: {result.note}"
+        text = "\n".join([result.says, result.note, *steps])
+        test(f"{result.suite}.{result.profile}", result.invariant, _tag(result), message, text)
+    for fault in report.faults:
+        log = verdict.cases[fault.case].stderr if fault.case else ""
+        test(f"{fault.suite}.{fault.profile}", f"adapter in {fault.scenario}", "error", fault.message, log)
+    for problem in verdict.stale + verdict.unchecked:
+        test("run", problem, "failure", problem)
+    if report.exit_code and root.find(".//failure") is None and root.find(".//error") is None:
+        test("run", "verdict", "error", report.summary)
+    for element in (root, *suites.values()):
+        for count, tag in {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}.items():
+            element.set(count, str(len(element.findall(f".//{tag}"))))
+    ElementTree.indent(root)
+    xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return xml
+
+
+def _tag(result: Result) -> str:
+    if result.waived or result.status in ("unsupported", "known-failure"):
+        return "skipped"
+    return {"passed": "", "failed": "failure"}.get(result.status, "error")

@@ -1,0 +1,125 @@
+"""The run's result, for a person at a terminal."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from fe_conformance.adapter.platform import join_command
+from fe_conformance.engine.cases import Case
+from fe_conformance.engine.verdict import Result, Verdict, describe_fault
+from fe_conformance.report.text import UNCONFIRMED, log_lines, printable, step_lines
+from fe_conformance.spec.config import Config
+
+STYLES = {"passed": "green", "failed": "bold red", "error": "bold red", "not-exercised": "yellow"}
+# A file or a pipe has no width, and wrapping there only breaks searches.
+_UNWRAPPED = 200
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def show(parts: Iterable[RenderableType], console: Console | None = None) -> None:
+    console = console or Console(highlight=False)
+    if not console.is_terminal:
+        console.width = _UNWRAPPED
+    for part in parts:
+        # The terminal wraps long lines itself, which keeps a command whole for copying.
+        console.print(part, soft_wrap=isinstance(part, Text))
+
+
+def as_text(parts: Iterable[RenderableType]) -> str:
+    output = io.StringIO()
+    show(parts, Console(file=output, color_system=None))
+    return output.getvalue()
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> Table:
+    grid = Table(box=None, pad_edge=False)
+    for title in header:
+        grid.add_column(plain(title), overflow="fold")
+    for row in rows:
+        grid.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
+    return grid
+
+
+def summary(verdict: Verdict, config: Config) -> Iterator[RenderableType]:
+    report = verdict.report
+    if report.steps:
+        for suite in dict.fromkeys(result.suite for result in report.results):
+            yield _suite_table(suite, [result for result in report.results if result.suite == suite])
+            yield Text()
+    yield from _unchecked(report.results)
+    failed = [result for result in report.results if result.status == "failed"]
+    for id in dict.fromkeys(result.invariant for result in failed):
+        paths = [result.case for result in failed if result.invariant == id and result.case]
+        path = min(paths, key=lambda path: len(verdict.cases[path].steps))
+        yield from case_story(verdict.cases[path])
+        yield from _commands(Path(config.settings.out) / path, config)
+    for fault in report.faults:
+        assert fault.case
+        yield from case_story(verdict.cases[fault.case])
+        if verdict.cases[fault.case].steps:
+            yield from _commands(Path(config.settings.out) / fault.case, config)
+    yield from map(plain, report.notes)
+    yield plain(
+        f"{report.implementation}: {report.steps:,} steps in {report.seconds:.1f} s, with --seed {report.seed} "
+        f"--effort {report.effort}. Reports are in {config.settings.out}"
+    )
+    yield plain(report.summary, "bold red" if report.exit_code else "bold green")
+
+
+def _suite_table(suite: str, results: list[Result]) -> Table:
+    def cell(result: Result | None) -> Text:
+        if result is None:
+            return Text("-", "dim")
+        if result.waived:
+            return Text("waived", "dim")
+        text = Text(result.status, STYLES.get(result.status, "dim"))
+        return text.append(f" {result.checks:,}", "not bold dim default") if result.checks else text
+
+    profiles = list(dict.fromkeys(result.profile for result in results))
+    found = {(result.invariant, result.profile): result for result in results}
+    ids = dict.fromkeys(result.invariant for result in results)
+    return table([suite, *profiles], ([id, *(cell(found.get((id, it))) for it in profiles)] for id in ids))
+
+
+def _unchecked(results: list[Result]) -> Iterator[Text]:
+    reasons: dict[tuple[str, str], dict[str, None]] = {}
+    for result in results:
+        if result.status in ("unsupported", "not-exercised", "known-failure"):
+            reasons.setdefault(("waived" if result.waived else result.status, result.note), {})[result.invariant] = None
+    for (status, note), ids in reasons.items():
+        yield plain(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
+    if unexcused := [result for result in results if result.status == "not-exercised" and not result.waived]:
+        lines = [f"  - {{invariant: {it.invariant}, profile: {it.profile}, reason: SAY WHY}}" for it in unexcused]
+        yield plain("\n".join(["To accept what was not exercised, add to fe-conformance.yaml:", "waivers:", *lines]))
+    if reasons:
+        yield Text()
+
+
+def case_story(case: Case) -> Iterator[Text]:
+    where = ", ".join(part for part in (f"{case.suite}/{case.profile}", case.scenario) if part)
+    if case.invariant:
+        yield plain(f"FAILED {case.invariant}", "bold red").append(printable(f" ({where})"), "not bold default")
+        yield plain(f"  {case.says}")
+        yield plain(f"  {case.detail}", "bold")
+        if not case.confirmed:
+            yield plain(f"  {UNCONFIRMED}", "yellow")
+    else:
+        yield plain("ADAPTER FAULT", "bold red").append(printable(f" ({where})") * bool(case.steps), "not bold default")
+        yield plain(f"  {describe_fault(case)}", "bold")
+    yield from (plain(f"  {line}") for line in step_lines(case))
+    if log := log_lines(case):
+        yield plain("\n  | ".join(["  The adapter's log ends:", *log]), "dim")
+
+
+def _commands(case: Path, config: Config) -> Iterator[Text]:
+    path = os.path.join(".", case) if str(case).startswith("-") else str(case)
+    yield plain(f"  Replay: {join_command(['fe-conformance', 'replay', path, *config.replay_flags(join_command)])}")
+    yield plain(f"  View:   {join_command(['fe-conformance', 'view', path])}\n")

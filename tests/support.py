@@ -1,0 +1,54 @@
+"""Ways to run the harness from a test."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from fe_conformance.engine.job import plan_job, tasks_of
+from fe_conformance.engine.runner import open_runner
+from fe_conformance.engine.verdict import Verdict
+from fe_conformance.spec.config import Config
+
+ROOT = Path(__file__).parent.parent
+
+
+def check(**settings):
+    """Runs in this process, at quick effort unless told. Takes the config's keys: `suites=["fog"], impl="x.py"`."""
+    job, catalog = plan_job(Config(discover=False, **{"effort": "quick", **settings}))
+    with open_runner(job, catalog) as runner:
+        return Verdict(job, catalog, [runner.run(task) for task in tasks_of(job, catalog)], 0)
+
+
+def ids_with(verdict, status):
+    return {result.invariant for result in verdict.report.results if result.status == status}
+
+
+def problems(verdict):
+    """Empty when all is well, and otherwise a useful message."""
+    report = verdict.report
+    bad = [it for it in report.results if it.status in ("failed", "not-exercised") and not it.waived]
+    return [f"{it.invariant} ({it.profile}): {it.note}" for it in bad] + [fault.message for fault in report.faults]
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+    folder: Path
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+    @property
+    def report(self):
+        return json.loads((self.folder / "conformance-results" / "report.json").read_text(encoding="utf-8"))
+
+
+def cli(*args, cwd, **options):
+    """Runs the command as a user would."""
+    command = [sys.executable, "-P", "-m", "fe_conformance", *map(str, args)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=1800, **options)
+    return Ran(done.returncode, done.stdout, done.stderr, Path(cwd))
