@@ -1,0 +1,8 @@
+"""The `fog` suite: fog of war and its save."""
+
+from fe_conformance.observers.base import Kit
+from fe_conformance.observers.fog.driver import FogDriver
+from fe_conformance.observers.fog.generator import FogGenerator, legal
+from fe_conformance.observers.fog.observer import FogObserver
+
+KIT = Kit(FogObserver, FogGenerator, FogDriver, legal)

@@ -1,0 +1,37 @@
+"""Restarts the implementation with only the store kept, and tampers with the store on the way."""
+
+from typing import Any
+
+from fe_conformance.observers.base import Driver, Link
+from fe_conformance.observers.fog.observer import FogObserver, save_key
+from fe_conformance.observers.fog.oracle import encode_save, noise
+from fe_conformance.steps import Reply, Step
+
+_RUBBISH = "%% not a save {"
+
+
+class FogDriver(Driver[FogObserver]):
+    def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        reply = link.call("close", {}) if step.args.get("clean") else Reply()
+        store = dict(self.observer.store)
+        for kind, _, key, *value in reply.effects:
+            if kind == "write":
+                store[key] = value[0]
+            elif kind == "remove":
+                store.pop(key, None)
+        changed = self._changes(step, store)
+        if step.args.get("new_process"):
+            link.kill()
+        started = link.begin({"now": self.observer.now, "store": store | changed})
+        return reply, {"changed": changed, "effects": started.effects}
+
+    def _changes(self, step: Step, store: dict[str, str]) -> dict[str, str]:
+        args = step.args
+        if step.op == "plant":
+            tiles = noise(args["width"], args["height"], args["share"], args["noise"])
+            return {save_key(self.setup, args["zone"], args["seed"]): encode_save(tiles)}
+        if step.op == "damage":
+            # Every value is damaged, since only the engine knows which key holds which zone.
+            cut = args["how"] == "cut"
+            return {key: value[: int(len(value) * args["at"])] if cut else _RUBBISH for key, value in store.items()}
+        return {}

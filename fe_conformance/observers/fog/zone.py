@@ -1,0 +1,96 @@
+"""What one (zone, seed) pair may bring back when it is entered again, and what it must."""
+
+import itertools
+
+import numpy as np
+
+from fe_conformance.observers.fog.oracle import Tiles, count, resized
+from fe_conformance.steps import Json
+
+
+class Zone:
+    def __init__(self, width: int, height: int) -> None:
+        self._ever = np.zeros((height, width), bool)
+        """Covers every size that the zone has had. `known` is a view of it."""
+        self.sizes: set[tuple[int, int]] = set()
+        self.restarted = self.planted = self.bad = self.was_reset = self.outage = False
+        self.size = (0, 0)
+        self.resize(width, height)
+
+    def resize(self, width: int, height: int) -> None:
+        if self.size == (width, height):
+            return
+        # An engine may drop, crop or keep the other size's save, so nothing is owed from it.
+        self.bad = bool(self.sizes)
+        self.size = width, height
+        self.sizes.add(self.size)
+        self._ever = resized(self._ever, max(width, self._ever.shape[1]), max(height, self._ever.shape[0]))
+        self.known = self._ever[:height, :width]
+        """Every tile that could rightly be loaded."""
+        self.owe_nothing()
+
+    def owe_nothing(self) -> None:
+        self.due = np.zeros_like(self.known)
+        """Tiles that were flushed, planted or seen loaded."""
+        self.excuse_unsaved()
+
+    def excuse_unsaved(self) -> None:
+        self._reveals: list[tuple[float, Tiles]] = []
+        """When each tile was revealed that is not due yet. A crash may lose only the recent ones."""
+        self._activity: list[float] = []
+
+    def forget(self) -> None:
+        # A save made at another size may stand under a key of its own, out of this reset's reach.
+        if len(self.sizes) == 1:
+            self._ever[:] = False
+        self.bad = self.planted = False
+        self.was_reset = True
+        self.owe_nothing()
+
+    def act(self, now: float, revealed: Tiles | None) -> None:
+        if not self._activity or self._activity[-1] != now:
+            self._activity.append(now)
+        if revealed is None:
+            return
+        if self._reveals and self._reveals[-1][0] == now:
+            revealed = revealed | self._reveals.pop()[1]
+        self._reveals.append((now, revealed))
+
+    def flush(self) -> None:
+        for _, tiles in self._reveals:
+            self.due |= tiles
+        self.excuse_unsaved()
+
+    def load(self, explored: Tiles, spawn: Tiles, readable: bool) -> Json:
+        """Compares what came back with the above. The spawn's surroundings are explored whatever was saved."""
+        loaded, missing = explored & ~spawn, ~(explored | spawn)
+        age, still = self._oldest_loss(missing) if readable else (0, 0)
+        facts = {
+            "restarted": self.restarted,
+            "planted": self.planted,
+            "bad": self.bad,
+            "was_reset": self.was_reset,
+            "outage": self.outage or not readable,
+            "tiles": count(loaded),
+            "foreign": count(loaded & ~self.known),
+            "due": count(self.due & ~spawn),
+            "lost": count(self.due & missing) if readable else 0,
+            "lost_age_ms": age,
+            "lost_still_ms": still,
+        }
+        self.known |= loaded
+        self.excuse_unsaved()
+        if readable:
+            # Tiles that only memory held while the store was failing can come back without having been stored.
+            proven = loaded if self.restarted or not self.outage else loaded & self.due
+            self.due = proven if self.bad else proven | (self.due & spawn)
+            self.bad = self.outage = False
+        self.restarted = self.planted = False
+        return facts
+
+    def _oldest_loss(self, missing: Tiles) -> tuple[float, float]:
+        since = next((time for time, tiles in self._reveals if (tiles & missing).any()), None)
+        if since is None:
+            return 0, 0
+        times = [time for time in self._activity if time >= since]
+        return times[-1] - since, max((later - time for time, later in itertools.pairwise(times)), default=0)

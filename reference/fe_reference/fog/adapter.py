@@ -1,0 +1,42 @@
+"""Plugs the reference's fog into the harness."""
+
+import dataclasses
+
+from fe_conformance.sdk.fog import FogAdapter
+from fe_reference.fog.war_fog import Options, WarFog
+
+
+class ReferenceFog(FogAdapter):
+    capabilities = ("format", "presentation")
+    fog_class = WarFog
+
+    def start(self) -> None:
+        options = Options(**{field.name: self.params[field.name] for field in dataclasses.fields(Options)})
+        self.fog = self.fog_class(self.store, self.clock, options)
+
+    def enter(self, zone: str, seed: str, width: int, height: int, x: float, y: float, radius: int) -> None:
+        self.fog.enter(zone, seed, width, height, x, y, radius)
+
+    def move(self, x: float, y: float) -> None:
+        self.fog.move(x, y)
+
+    def set_radius(self, radius: int) -> None:
+        self.fog.set_radius(radius)
+
+    def reset(self) -> None:
+        self.fog.reset()
+
+    def leave(self) -> None:
+        self.fog.leave()
+
+    def close(self) -> None:
+        self.fog.leave()
+
+    def read(self) -> bytearray:
+        return self.fog.grid.tiles
+
+    def present(self, x: int, y: int) -> tuple[float, bool]:
+        return self.fog.alpha_at(x, y), self.fog.shows_entity_at(x, y)
+
+
+VARIANTS = {"": [ReferenceFog]}
