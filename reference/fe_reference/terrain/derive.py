@@ -75,8 +75,10 @@ class Terrain:
             for name, values in self.band(noise, trunk, band, spacing).items():
                 fields[name][band.top - cells.top : band.bottom - cells.top] = values
 
+        # On a small canvas, threads lose more in passing the interpreter's lock than they gain.
+        threaded = workers > 1 and width * height > _BAND_CELLS
         with ThreadPoolExecutor(workers) as pool:
-            filled = (pool.map if workers > 1 else map)(fill, self.bands(cells, workers))
+            filled = (pool.map if threaded else map)(fill, self.bands(cells, workers))
             nodes = Nodes(mix(noise.key, -2, node_level), trunk)
             metres = Box(*(end * spacing for end in cells))
             canvas = Canvas(width, height, fields, nodes.courses(metres), nodes.cliffs(metres))

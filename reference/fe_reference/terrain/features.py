@@ -43,7 +43,7 @@ class Nodes:
         flows = (self._heights >= 0) & (below != np.arange(count))
         drained = np.ones(count)
         for _ in range(_CATCHMENT_REACH):
-            drained = 1 + np.bincount(below, drained * flows, count)
+            drained[:] = 1 + np.bincount(below, drained * flows, count)
         wet = drained >= _CATCHMENT_NODES
         for _ in range(_RUN):
             wet[below[wet & flows]] = True

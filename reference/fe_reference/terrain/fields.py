@@ -39,7 +39,7 @@ class Cover(IntEnum):
 def _spectrum(*knots: tuple[int, float]) -> NDArray[np.float64]:
     """An amplitude for each level, on straight lines between (level, amplitude) knots, and 0 outside them."""
     levels, amplitudes = zip(*knots, strict=True)
-    return np.interp(np.arange(24), levels, amplitudes, left=0, right=0)
+    return np.asarray(np.interp(np.arange(24), levels, amplitudes, left=0, right=0))
 
 
 AMPLITUDES: Floats = np.stack(

@@ -62,7 +62,8 @@ def random_bytes(key: int, box: Box) -> NDArray[np.int8]:
     bits ^= bits >> _HALF
     bits *= _SECOND
     bits ^= bits >> _HALF
-    return bits.astype("<u8", copy=False)[..., None].view(np.int8)
+    spread: NDArray[np.int8] = bits.astype("<u8", copy=False)[..., None].view(np.int8)
+    return spread
 
 
 class Patch(NamedTuple):

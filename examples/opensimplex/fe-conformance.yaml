@@ -1,0 +1,4 @@
+format: 1
+name: opensimplex
+impl: adapter.py
+suites: [terrain]

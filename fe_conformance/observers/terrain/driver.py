@@ -1,0 +1,52 @@
+"""Carries out restarts, and the steps that derive several canvases."""
+
+from typing import Any
+
+from fe_conformance.observers.base import Driver, Link
+from fe_conformance.observers.terrain.canvases import Misshapen, decode
+from fe_conformance.observers.terrain.observer import TerrainObserver
+from fe_conformance.observers.terrain.surveys import SURVEYS
+from fe_conformance.observers.terrain.windows import Window
+from fe_conformance.steps import Json, Reply, Step
+
+# As far apart as zones go, and each in a form that needs no time zone database.
+_TIME_ZONES = ("EST-14", "WST+12")
+
+
+class TerrainDriver(Driver[TerrainObserver]):
+    def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        if step.op == "restart":
+            return self._restart(link, step.args["new_process"]), None
+        if step.op == "overask":
+            return self._overask(link, step.args["side"])
+        return self._survey(link, step)
+
+    def _restart(self, link: Link, new_process: bool) -> Reply:
+        if not new_process:
+            return link.begin()
+        link.kill()
+        count = self.observer.history.process
+        env = {"PYTHONHASHSEED": str(7919 + count), "TZ": _TIME_ZONES[count % len(_TIME_ZONES)]}
+        return link.begin(env=env, cwd=link.directory)
+
+    def _overask(self, link: Link, side: int) -> tuple[Reply, Json | None]:
+        if not self.observer.refuses_oversize:
+            return Reply(), None
+        ladder = self.observer.ladder
+        request = ladder.request(1, ladder.bodies[0], 0, Window(0, 0, 1, 1)) | {"extent": [side, side]}
+        return link.call("derive", request), request
+
+    def _survey(self, link: Link, step: Step) -> tuple[Reply, list[Json]]:
+        """Records each request with its result. An error ends the survey, and is the step's reply."""
+        survey = SURVEYS[step.op](self.setup, step.args)
+        seen: list[Json] = []
+        for request in survey.requests():
+            reply = link.call("derive", request)
+            seen.append({"request": request, "result": reply.result})
+            if reply.error:
+                return reply, seen
+            try:
+                survey.canvases.append(decode(self.setup, request, reply.result))
+            except Misshapen:
+                break
+        return Reply(), seen

@@ -1,0 +1,474 @@
+format: 1
+suite: terrain
+about: >-
+  A world that is derived from its seed, one canvas at a time, at each step of a zoom ladder. Positions are whole
+  metres on a plane. Cell (i, j) of a canvas of w by h cells samples center + (i - floor(w/2), j - floor(h/2)) *
+  spacing. An implementation is only ever compared with itself, at the same step and cutoff, and by exact value.
+  There is no host.
+observer: terrain
+include: [ladder]
+
+params:
+  probes:
+    type: integer
+    minimum: 32
+    maximum: 1024
+    default: 64
+    about: How many pairs of small canvases `vary` and `reach` look at before they give up finding a difference.
+  seam_strips: {type: integer, minimum: 1, maximum: 1024, default: 16, about: The most strips that `cross` lays over a line.}
+  seam_quorum: {type: integer, minimum: 1, maximum: 1024, default: 6, about: How many of those strips must show a seam.}
+  seam_ratio:
+    {type: number, minimum: 1, default: 8, about: A seam is a jump of more than this times any other in its strip.}
+  far_share:
+    type: number
+    minimum: 0
+    maximum: 1
+    default: 0.3
+    about: The share of the detail near the origin that the best place at the range's edge must have.
+
+capabilities:
+  workers: {about: "`derive` spreads its work over as many workers as it is asked to."}
+  sparse: {about: "A canvas has `lists` of features, such as rivers and cliffs."}
+
+inputs:
+  fields:
+    type: object
+    minProperties: 1
+    additionalProperties:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: {enum: [u8, i8, u16, i16, u32, i32, u64, i64, f32, f64]}
+        smooth: {type: boolean}
+    default: {height: {type: f64, smooth: true}}
+    about: >-
+      Each dense field's type, and whether it is smooth: a quantity such as height, and not a class or an id. A smooth
+      field may be rounded, and may have cliffs.
+  bodies:
+    type: array
+    items: {type: string, minLength: 1, maxLength: 256}
+    minItems: 1
+    uniqueItems: true
+    default: [world]
+    about: The planets or maps that one seed gives.
+  cutoffs:
+    type: array
+    items: {type: integer, minimum: 0, maximum: 4294967295}
+    minItems: 1
+    default: [0]
+    about: The values of `min_wl_m` that it takes. Seams and detail are judged at the smallest.
+  rows: {enum: [ascending, descending], default: ascending, about: Whether a field's first row is j = 0 or j = h - 1.}
+  seed_bits: {type: integer, minimum: 32, maximum: 256, default: 32, about: Seeds run from 0 to 2^seed_bits - 1.}
+  range_m:
+    type: integer
+    minimum: 16777216
+    maximum: 1125899906842624
+    default: 16777216
+    about: How far the world reaches from the origin, each way on both axes. Every cell of a good request is within it.
+
+operations:
+  derive:
+    about: >-
+      Derive one canvas. `seed` is decimal text, `step_index` indexes the param `spacings`, `center` is [x, y] in
+      metres, `extent` is [w, h] in cells, and `min_wl_m` is the octave cutoff. `workers` is 1 without that capability.
+      In the result, `fields` has each declared field as padded standard Base64 of its w * h values, little-endian,
+      row by row with i ascending. If `deflated` is true, each field's bytes went through zlib (RFC 1950) first, which
+      keeps large canvases small. Under the capability `sparse`, `lists` maps each list's name to its features. A
+      feature's `points` are [x, y] in metres, and may be clipped to the canvas or run beyond it. Give it an `id` only
+      if that is the same in every window. A bad request may get any of the errors.
+    patience: 3
+    args:
+      seed: &seed {type: string, pattern: "^(0|[1-9][0-9]{0,77})$", default: "1"}
+      body_id: &body {type: string, minLength: 1, readOnly: true, default: "=inputs.bodies[0]"}
+      step_index: &step {type: integer, minimum: 0, maximum: 4294967295, default: 0}
+      center:
+        type: array
+        items: {type: integer, minimum: -9007199254740991, maximum: 9007199254740991}
+        minItems: 2
+        maxItems: 2
+        default: [0, 0]
+      extent:
+        {type: array, items: {type: integer, minimum: 0, maximum: 4294967295}, minItems: 2, maxItems: 2, default: [8, 8]}
+      min_wl_m: {type: integer, minimum: 0, maximum: 4294967295, default: =min(inputs.cutoffs)}
+      workers: {type: integer, minimum: 1, maximum: 16, default: 1}
+    result:
+      type: object
+      required: [fields]
+      additionalProperties: false
+      properties:
+        fields: {type: object, additionalProperties: {type: string}}
+        deflated: {type: boolean}
+        lists:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              required: [points]
+              properties:
+                id: {type: [integer, string]}
+                points: {type: array, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}}
+    errors:
+      unknown_step: The ladder has no such step.
+      bad_extent: The width or the height is 0, or above max_width or max_height.
+      out_of_range: The centre lies beyond range_m.
+      off_grid: The centre is no multiple of the spacing. An implementation may floor it to one instead.
+  evict:
+    about: Drop every cached canvas. Without a cache, do nothing.
+  restart:
+    about: >-
+      Start a new instance, which is handed nothing. A new process gets another PYTHONHASHSEED and TZ, and another
+      working folder if its command allows that.
+    by: harness
+    args: {new_process: {type: boolean, default: false}}
+  vary:
+    about: >-
+      Derive pairs of small canvases all over the range, until a pair differs. The two differ in one thing: bit
+      `which` of the seed, the body (the other is number `which` of those declared), x or y. For x and y all lie at
+      this step. `luck` seeds the choice of places.
+    by: harness
+    uses: [derive]
+    args:
+      what: {enum: [seed, body, x, y], readOnly: true}
+      which: {type: integer, minimum: 0, default: 0}
+      seed: *seed
+      body_id: *body
+      step_index: *step
+      luck: &luck {type: integer, minimum: 0, readOnly: true, default: 0}
+  cross:
+    about: >-
+      Derive strips of 65 cells over the line where this axis is `at` metres, each with another seed, until the line
+      has proved ordinary.
+    by: harness
+    uses: [derive]
+    args:
+      axis: &axis {enum: [x, y], default: x}
+      at: {type: integer, readOnly: true, default: 0}
+      step_index: *step
+      luck: *luck
+  reach:
+    about: >-
+      Derive pairs of strips, one near the origin and one that ends at the edge of the range, each pair with another
+      seed, until the edge has shown as much detail as the origin.
+    by: harness
+    uses: [derive]
+    args:
+      axis: *axis
+      negative: {type: boolean, default: false}
+      step_index: *step
+      luck: *luck
+  overask:
+    about: >-
+      Derive a canvas that no machine could hold. It is sent only once the case has had an oversized extent rejected,
+      since an engine with no limit would fill the memory.
+    by: harness
+    uses: [derive]
+    args: {side: {type: integer, minimum: 65536, maximum: 4294967295}}
+
+patterns:
+  twice: One request, and the same again in that instance and in a new one.
+  shuffle: Requests that differ in seed, body, cutoff, step or extent, and then the same in another order.
+  descend: A fine step cold, after its coarser steps, and after those are evicted.
+  tiles: A window, parts that tile it, single cells of it, and windows that overlap it.
+  pan: A window, and the same moved by whole cells.
+  off_grid: A window, and the same with its centre between two points of the grid.
+  crew: One request with one worker, and with several in new instances.
+  elsewhere: A request at each step, and the same in a new process.
+  backward: As `elsewhere`, and then in the opposite order in a third process.
+
+facts:
+  request:
+    flaw: Why the request is bad, as the name of one of `derive`'s errors, or null.
+    answer: The error's type, or "canvas".
+  canvas:
+    problem: Which declared field is missing or has the wrong number of cells, or null.
+  repeat:
+    differing: Cells that differ from the last canvas for the same request.
+    new_process: Whether that came from another process.
+    other_workers: Whether that had another number of workers.
+    other_history: Whether the two came after different requests.
+    other_coarser: Whether the two came with different coarser canvases of this place derived and not evicted.
+  overlap:
+    differing: The most cells that differ from one earlier window of another extent, where the two overlap.
+  shift:
+    differing: The same for windows of this extent, whose centres are whole cells away.
+  floored:
+    differing: For a centre off the grid, the cells that differ from the canvas at the floored centre.
+  lists:
+    compared: The features of a repeated request, and the points and segments inside an overlap.
+    differing: Those of them that only one of the two canvases has, or has in another order when repeated.
+  variety:
+    pairs: How many pairs `vary` derived.
+    differing: How many of them differed.
+  seam:
+    lively: How many of the strips are not flat.
+    ratio: >-
+      The jump at the line over the largest other difference between neighbours in its strip, or over the field's
+      finest gradation if that is larger. This is the most that seam_quorum strips reach in one smooth field, or 0.
+  detail:
+    near: The share of neighbouring cells that differ, in the upper quartile of the strips near the origin.
+    far: The same in the best strip at the edge. Both are for the field that keeps its detail best.
+
+invariants:
+  - id: terrain.pure
+    says: The same request gives the same canvas, for seed 0 and the ends of the range too.
+    why: Terrain is never stored, so a place that derives differently has changed under the player's feet.
+    when: not (repeat.new_process or repeat.other_workers or repeat.other_history or repeat.other_coarser)
+    assert: repeat.differing == 0
+
+  - id: terrain.fresh_process
+    says: The same request gives the same canvas in a new process.
+    why: A seed must mean the same world tomorrow, and on the server as on the client.
+    when: repeat.new_process and not (repeat.other_workers or repeat.other_history or repeat.other_coarser)
+    assert: repeat.differing == 0
+
+  - id: terrain.order_free
+    says: Earlier requests do not matter, in any order and with other seeds and bodies in between.
+    why: Two players with one seed take different routes, and must find the same world.
+    when: repeat.other_history and not (repeat.other_workers or repeat.other_coarser)
+    assert: repeat.differing == 0
+
+  - id: terrain.no_chaining
+    says: A fine step is the same cold, after its coarser steps, and after those are evicted.
+    why: Once a canvas is built from a cached one, the cache's contents decide what the world is.
+    when: repeat.other_coarser and not repeat.other_workers
+    assert: repeat.differing == 0
+
+  - id: terrain.window
+    says: A canvas has the cells that were asked for, and a cell has one value in every window that holds it.
+    why: Otherwise the land changes when the viewport is resized, and tiles do not meet.
+    checks:
+      - when: canvas.problem != null
+        assert: canvas.problem == null
+      - assert: overlap.differing == 0
+
+  - id: terrain.spacing
+    says: Moving the centre by k spacings moves the picture by k cells, at every step of the ladder.
+    why: The client places rivers, markers and the next canvas by the ladder's spacings.
+    assert: shift.differing == 0
+
+  - id: terrain.sensitive
+    says: The output changes with every bit of the seed, with the body and with position.
+    why: A constant keeps every other promise, and a seed that is cut short gives many players one world.
+    assert: variety.differing > 0
+
+  - id: terrain.smooth
+    says: A smooth field has no seam, across zero or at a power of two, far beyond its ordinary differences.
+    why: Rounding toward zero and coordinates that wrap both draw a straight wall across the world.
+    when: seam.lively > 0
+    assert: seam.ratio <= seam_ratio
+
+  - id: terrain.far
+    says: Detail lasts to the edge of the declared range.
+    why: A 32-bit float cannot tell metres apart beyond 16,777 km, so distant land turns into blocks.
+    when: detail.near > 0
+    assert: detail.far >= detail.near * far_share
+
+  - id: terrain.limits
+    says: An unknown step, an empty or oversized extent, or a position past the range gets a typed error at once, and
+      a good request never does. A centre off the grid is rejected or floored to it.
+    why: Requests come over the network, and one bad one must not stall the server or draw the wrong place.
+    checks:
+      - when: request.flaw in ['unknown_step', 'bad_extent', 'out_of_range']
+        assert: request.answer not in ['canvas', 'uncaught']
+      - when: request.flaw == 'off_grid'
+        assert: request.answer != 'uncaught'
+      - assert: floored.differing == 0
+      - when: request.flaw == null and request.answer not in ['canvas', 'uncaught']
+        assert: request.answer == 'canvas'
+
+  - id: terrain.workers
+    says: The result is the same for any number of workers.
+    why: The world must not depend on how many cores the player has.
+    needs: [workers]
+    when: repeat.other_workers and not (repeat.new_process or repeat.other_history or repeat.other_coarser)
+    assert: repeat.differing == 0
+
+  - id: terrain.sparse
+    says: The lists are pure too, and overlapping windows agree on what lies in both.
+    why: Otherwise rivers break at the edges of tiles, and move when the view does.
+    needs: [sparse]
+    when: lists.compared > 0
+    assert: lists.differing == 0
+
+scenarios:
+  - name: ends
+    about: The least and the greatest seed, in opposite corners of the range, twice each.
+    example:
+      - for:
+          step: "[0, len(spacings) - 1]"
+          sign: [-1, 1]
+          edge: "[sign * (inputs.range_m // spacings[step] - 2) * spacings[step]]"
+          seed: "['0' if sign < 0 else '4294967295']"
+        do:
+          - restart
+          - derive: &end {seed: =seed, step_index: =step, center: [=edge, =edge], extent: [5, 5]}
+          - restart
+          - derive: *end
+
+  - name: every-spacing
+    about: At each step, a window over the origin, the same moved along each axis, and a part of it.
+    for: {step: range(len(spacings))}
+    example:
+      - derive: {step_index: =step, extent: [24, 17]}
+      - derive: {step_index: =step, extent: [24, 17], center: ["=3 * spacings[step]", "=-2 * spacings[step]"]}
+      - derive: {step_index: =step, extent: [9, 12], center: ["=-4 * spacings[step]", "=spacings[step]"]}
+
+  - name: origin-zoom
+    about: The deepest step at the origin, cold and at the end of a zoom.
+    example:
+      - derive: {step_index: =len(spacings) - 1}
+      - restart
+      - for: {step: range(len(spacings))}
+        do: [derive: {step_index: =step}]
+
+  - name: features
+    about: Overlaps that are wide enough to hold a river or a cliff, in a new world at each step.
+    needs: [sparse]
+    when: 128 * spacings[1] <= inputs.range_m
+    example:
+      - for: {step: "range(1, len(spacings))", seed: "[str(step + 1)]"}
+        do:
+          - derive: {seed: =seed, step_index: =step, extent: [128, 96]}
+          - derive: {seed: =seed, step_index: =step, extent: [96, 96], center: ["=37 * spacings[step]", "=11 * spacings[step]"]}
+
+  - name: bad-requests
+    example:
+      - derive: {step_index: =len(spacings)}
+      - derive: {step_index: 4294967295}
+      - for: {extent: "[[0, 4], [4, 0], [0, 0], [max_width + 1, 1], [1, max_height + 1]]"}
+        do: [derive: {step_index: =len(spacings) - 1, extent: =extent}]
+      # The first one's cell count is 0 in 32 bits.
+      - overask: {side: 65536}
+      - overask: {side: 4294967295}
+      - for:
+          step: "[0, len(spacings) - 1]"
+          past: "[(inputs.range_m // spacings[step] + 2) * spacings[step], 4503599627370496]"
+          center: "[[past, 0], [-past, 0], [0, past], [0, -past]]"
+        do: [derive: {step_index: =step, center: =center, extent: [1, 1]}]
+      - derive: {extent: [12, 12]}
+      - derive: {extent: [12, 12], center: ["=spacings[0] - 1", "=spacings[0] // 2"]}
+      - derive: {extent: [12, 12], center: ["=-spacings[0]", "=-spacings[0]"]}
+      - derive: {extent: [12, 12], center: [-1, -1]}
+
+  - name: longest-sides
+    about: The widest row and the tallest column, and a window where they cross.
+    when: max(max_width, max_height) * spacings[-1] <= inputs.range_m
+    example:
+      - derive: {step_index: =len(spacings) - 1, extent: [=max_width, 1]}
+      - derive: {step_index: =len(spacings) - 1, extent: [1, =max_height]}
+      - derive: {step_index: =len(spacings) - 1}
+
+  - name: seed-bits
+    sweep:
+      - for: {bit: range(inputs.seed_bits)}
+        do: [vary: {what: seed, which: =bit, seed: "0", step_index: =bit % len(spacings)}]
+
+  - name: bodies-and-places
+    sweep:
+      - for: {first: range(len(inputs.bodies)), other: "range(max(0, first - 4), first)"}
+        do: [vary: {what: body, body_id: "=inputs.bodies[first]", which: =other}]
+      - for: {step: range(len(spacings)), axis: [x, y]}
+        do: [vary: {what: =axis, seed: "0", step_index: =step}]
+
+  - name: zero-lines
+    example:
+      - for: {step: "[len(spacings) - 1, 1]", axis: [x, y]}
+        do: [cross: {axis: =axis, step_index: =step}]
+
+  - name: powers-of-two
+    about: Each power of two in the range, at the deepest step, where a seam stands out most.
+    effort: normal
+    sweep:
+      - for:
+          at: >-
+            [sign * high * low for high in [256, 65536, 16777216, 4294967296, 1099511627776, 281474976710656]
+            for low in [1, 2, 4, 8, 16, 32, 64, 128] for sign in [1, -1]
+            if high * low + 64 * spacings[-1] <= inputs.range_m]
+          axis: [x, y]
+        do: [cross: {axis: =axis, at: =at, step_index: =len(spacings) - 1}]
+
+  - name: four-edges
+    example:
+      - for: {axis: [x, y], negative: [false, true]}
+        do: [reach: {axis: =axis, negative: =negative, step_index: =len(spacings) - 1}]
+      # A world of broad, rounded features is flat at the deepest step, and shows its detail only from further up.
+      - reach: {step_index: 1}
+
+  - name: surveys
+    property: {vary: 1, cross: 1, reach: 1}
+    cases: 10
+    steps: 8
+
+  - name: windows
+    property: {tiles: 3, pan: 2, off_grid: 1, twice: 2}
+    cases: 40
+    steps: 2
+
+  - name: any-order
+    property: {shuffle: 1}
+    cases: 20
+    steps: 1
+
+  - name: down-the-ladder
+    property: {descend: 1}
+    cases: 20
+    steps: 1
+
+  - name: any-workers
+    needs: [workers]
+    property: {crew: 1}
+    cases: 10
+    steps: 1
+
+  - name: usual-canvas
+    about: Large enough for an engine to share the work out, and for rare features to lie in an overlap.
+    effort: normal
+    when: 384 * spacings[-1] <= inputs.range_m
+    example:
+      - derive: {step_index: =len(spacings) - 1, extent: [384, 216]}
+      - for: {workers: "[2, 7] if 'workers' in capabilities else []"}
+        do:
+          - restart
+          - derive: {step_index: =len(spacings) - 1, extent: [384, 216], workers: =workers}
+      - restart
+      - derive: {step_index: =len(spacings) - 1, extent: [216, 120], center: ["=101 * spacings[-1]", 0]}
+
+  - name: largest-canvas
+    effort: deep
+    when: max(max_width, max_height) * spacings[-1] <= inputs.range_m
+    example:
+      - derive: &largest {step_index: =len(spacings) - 1, extent: [=max_width, =max_height]}
+      - for: {x: "[-(max_width // 2), 0, max_width // 2]", y: "[-(max_height // 2), 0, max_height // 2]"}
+        do: [derive: {step_index: =len(spacings) - 1, extent: [96, 96], center: ["=x * spacings[-1]", "=y * spacings[-1]"]}]
+      - restart
+      - derive: *largest
+      - for: {workers: "[4] if 'workers' in capabilities else []"}
+        do: [derive: {step_index: =len(spacings) - 1, extent: [=max_width, =max_height], workers: =workers}]
+
+  - name: new-process
+    property: {elsewhere: 1}
+    cases: 1
+    steps: 1
+
+  - name: new-process-backward
+    about: State that belongs to the process outlives an instance, so only a new process can show it.
+    effort: normal
+    property: {backward: 1}
+    cases: 1
+    steps: 1
+
+workloads:
+  - name: derive
+    size: canvas width in cells, at 16:9
+    sizes: [384, 1920, 3840]
+    prepare: [derive: {step_index: =len(spacings) - 1}]
+    timed:
+      - derive:
+          step_index: =len(spacings) - 1
+          extent: [=size, =size * 9 // 16]
+          workers: "=2 if 'workers' in capabilities else 1"
+    work: size * size * 9 // 16
+    unit: cell
+    published: 190 to 220 ns a cell in parallel and 1.8 µs on one thread, flat from 83 thousand to 8.3 million cells
