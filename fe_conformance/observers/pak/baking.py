@@ -1,0 +1,98 @@
+"""A plain bake, and all that can be seen of it."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from random import Random
+
+from fe_conformance.observers.pak.catalogue import Catalogue
+from fe_conformance.observers.pak.engine import Engine, error_type
+from fe_conformance.observers.pak.reading import Reading
+from fe_conformance.observers.pak.tuples import U16, Shape, legacy
+from fe_conformance.steps import Json, Reply, Setup
+
+_MOST_PAIRS = 32
+
+
+def birthday_search(engine: Engine, count: int) -> list[Shape]:
+    """The tuples of the first pairs, among `count` that look like a game's, to which the engine gives one id."""
+    random = Random(0)
+    draws = (random.getrandbits(64) for _ in range(count))
+    shapes = [Shape(it >> 52, it >> 48 & 15, (it >> 32 & U16, it >> 16 & U16, it & U16)) for it in draws]
+    first: dict[str, Shape] = {}
+    found: list[Shape] = []
+    for id_, shape in zip(engine.ids(shapes), shapes, strict=False):
+        if first.setdefault(id_, shape) != shape and len(found) < 2 * _MOST_PAIRS:
+            found += [first[id_], shape]
+    return found
+
+
+def source_calls(reply: Reply) -> Json:
+    """The fields of the bake's `source` effect, or nothing if it has none."""
+    names = ("headers", "cells", "extractions", "extracted", "late")
+    return next((dict(zip(names, it[1:], strict=True)) for it in reply.effects if it[0] == "source"), {})
+
+
+def bake(engine: Engine, setup: Setup, catalogue: Catalogue, args: Json, baked_before: bool) -> tuple[Reply, Json]:
+    contents = catalogue.contents
+    ids: Sequence[Hashable] = catalogue.ids or (engine.ids(catalogue.shapes) if "identity" in setup.operations else [])
+    old, files_before = engine.file(contents.name), engine.listing()
+    reply = engine.bake(catalogue.request(args["workers"], args["order"]))
+    new, calls = engine.file(contents.name), source_calls(reply)
+    id_of = dict(zip(catalogue.shapes, ids, strict=False))
+    seen: Json = {"files": engine.listing(), "twins": _twins(catalogue, id_of)}
+    seen["baked"] = {
+        "error": error_type(reply),
+        "cells": len(catalogue.cells),
+        "tuples": len(catalogue.shapes),
+        "keys": len(contents.blob_of),
+        "blobs": len(contents.payloads),
+        "unique_bytes": sum(map(len, contents.payloads)),
+        "bytes": len(new or b""),
+        "host_ids": catalogue.host_ids,
+        "collisions": _repeats(ids),
+        "legacy_collisions": _repeats(map(legacy, catalogue.shapes)),
+        "kept": new == old,
+        "repeated_headers": calls.get("headers", 0) - calls.get("cells", 0),
+        "repeated_extractions": calls.get("extractions", 0) - calls.get("extracted", 0),
+    }
+    if reply.error and reply.error.type == "collision":
+        litter = [name for name, size in seen["files"].items() if size and name not in (*files_before, contents.name)]
+        named = seen["named"] = _named(catalogue, id_of, reply.error.details)
+        seen["refusal"] = {
+            "named": len({it["tuple"] for it in named}) > 1,
+            "ids_equal": bool(ids) and len({it["id"] for it in named}) == 1,
+            "litter": litter if baked_before else [],
+        }
+    elif not reply.error and "read" in setup.operations:
+        reading = Reading(engine, contents)
+        seen |= {"pak": reading.facts("fnv" in setup.capabilities), "picture": reading.picture()}
+        seen["whole"] = reading.whole
+        if "receipts" in setup.capabilities and reading.error is None:
+            seen["receipts"] = reading.receipt_facts()
+    return reply, seen
+
+
+def _repeats(ids: Iterable[Hashable]) -> int:
+    every = list(ids)
+    return len(every) - len(set(every))
+
+
+def _cell(catalogue: Catalogue, id_of: dict[Shape, Hashable], file: int) -> Json:
+    shape = catalogue.cells[file]
+    return {"file": file, "tuple": str(shape), "id": str(id_of.get(shape))}
+
+
+def _named(catalogue: Catalogue, id_of: dict[Shape, Hashable], details: object) -> list[Json]:
+    """The catalogue's cells that a collision error names."""
+    named = details.get("cells") if isinstance(details, dict) else None
+    files = [it for it in named if isinstance(it, int)] if isinstance(named, list) else []
+    return [_cell(catalogue, id_of, file) for file in files if file in catalogue.cells]
+
+
+def _twins(catalogue: Catalogue, id_of: dict[Shape, Hashable]) -> list[Json]:
+    """A cell each of the first two tuples that have one id, for the viewer."""
+    first: dict[Hashable, Shape] = {}
+    for shape, id_ in id_of.items():
+        if first.setdefault(id_, shape) != shape:
+            file_of = {it: file for file, it in reversed(catalogue.cells.items())}
+            return [_cell(catalogue, id_of, file_of[it]) for it in (first[id_], shape)]
+    return []

@@ -1,0 +1,168 @@
+"""Bakes one catalogue again and again, each time with a fault at another point, and records what each one left."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from fe_conformance.errors import AdapterFault
+from fe_conformance.observers import disk
+from fe_conformance.observers.base import Link
+from fe_conformance.observers.pak.baking import source_calls
+from fe_conformance.observers.pak.catalogue import Catalogue
+from fe_conformance.observers.pak.engine import Engine, error_type
+from fe_conformance.observers.pak.reading import Reading
+from fe_conformance.steps import Json, Reply, Setup
+
+
+class Trial(Struct, omit_defaults=True):
+    """One bake whose fault really happened."""
+
+    call: int
+    """The pause point's number, or the size past which writes were refused."""
+    kind: str
+    path: str = ""
+    during: dict[str, int] = {}
+    """The directory at the pause."""
+    changed_by_pause: bool = False
+    error: str | None = None
+    after: dict[str, int] = {}
+    destination: str = ""
+    """As the bake ended: `old` (which may be no file), `new`, the `rival`'s, `gone` or `broken`."""
+    leftovers: list[str] = []
+    late_calls: int = 0
+    calls_left: int = 0
+    second_error: str | None = None
+    """Of the rival's bake, or of the bake after a kill."""
+    unreaped: list[str] = []
+
+    @property
+    def point(self) -> str:
+        return f"{self.kind} {self.call}"
+
+
+class Trials:
+    def __init__(self, engine: Engine, setup: Setup, args: Json, rival: Callable[[], Link]) -> None:
+        self._engine = engine
+        self._args = args
+        self._second_process = rival
+        self._reaps = "reaps" in setup.capabilities
+        self._older, self._catalogue, self._other = (Catalogue(setup, args, edition=it) for it in (1, 0, 2))
+        self._name = self._catalogue.contents.name
+        self._request = self._catalogue.request(args["workers"])
+
+    def prepare(self) -> bool:
+        """Bakes undisturbed, to get an old file and to learn what the engine keeps beside a pak, such as a lock."""
+        clean = []
+        for catalogue in (self._older, self._catalogue):
+            self._engine.restore({})
+            if self._engine.bake(catalogue.request(1)).error or not Reading(self._engine, catalogue.contents).whole:
+                return False
+            clean.append(self._engine.snapshot())
+        self._start = clean[0] if self._args["old"] else {}
+        self._expected = {self._name, *self._start, *(clean[0].keys() & clean[1].keys())}
+        self._size = len(clean[1].get(self._name, b""))
+        return True
+
+    def interrupt(self) -> list[Trial]:
+        first, trials = self._args["first"], []
+        for call in range(first, first + self._args["count"]):
+            self._engine.restore(self._start)
+            plan = {"at": call, "do": "pause", "part": self._args["part"]}
+            reply = self._engine.call("bake", self._request | {"plan": plan})
+            if reply.paused is None:
+                break
+            where = reply.paused if isinstance(reply.paused, dict) else {}
+            if not all(isinstance(where.get(field), str) for field in ("kind", "path")):
+                raise AdapterFault(f"a bake paused with {reply.paused!r}", 'Send {"call", "kind", "path"}.')
+            trial = Trial(call, where["kind"], where["path"], self._engine.listing(), not self._is_old())
+            if getattr(self, f"_{self._args['how']}")(trial):
+                trials.append(trial)
+            if self._engine.crash:
+                break
+        return trials
+
+    def starve(self) -> list[Trial]:
+        count, trials = self._args["count"], []
+        # Under the limit, Python would leave half-written bytecode beside any module that it first imports.
+        self._engine.restart({"PYTHONDONTWRITEBYTECODE": "1"})
+        for limit in ((self._size - 1) * (count - index) // count for index in range(count)):
+            self._engine.restore(self._start)
+            with disk.failing_writes(self._engine.link.pid, limit):
+                reply = self._engine.bake(self._request)
+            trial = Trial(limit, "limit")
+            self._look(trial, reply)
+            # The whole file cannot fit under the limit, so if it is there, the limit did not reach the writer.
+            if trial.destination != "new":
+                trials.append(trial)
+            if self._engine.crash:
+                break
+        return trials
+
+    def _fail(self, trial: Trial, how: str = "fail") -> bool:
+        reply = self._resume(trial, {"at": trial.call, "do": how})
+        return any(effect[0] == "fault" for effect in reply.effects)
+
+    def _full(self, trial: Trial) -> bool:
+        return self._fail(trial, "full") if trial.kind == "write" else self._pass(trial)
+
+    def _cancel(self, trial: Trial) -> bool:
+        if calls := source_calls(self._resume(trial, {"cancel": True})):
+            trial.late_calls = calls["late"]
+            trial.calls_left = self._catalogue.source_calls - calls["headers"] - calls["extractions"] + calls["late"]
+        return True
+
+    def _spoil(self, trial: Trial) -> bool:
+        # Only at a write: damage that comes after the engine's last look at the file is beyond any engine.
+        if trial.kind != "write" or trial.path == self._name or not trial.during.get(trial.path):
+            return self._pass(trial)
+        offset = disk.position(trial.during[trial.path], self._args["at"])
+        try:
+            spoiled = disk.flip(self._engine.link.directory / trial.path, offset)
+        except PermissionError:
+            # Windows lets a writer keep everyone else out.
+            return self._pass(trial)
+        self._resume(trial, {})
+        return spoiled
+
+    def _kill(self, trial: Trial) -> bool:
+        self._engine.restart()
+        self._look(trial, Reply())
+        if self._reaps and trial.leftovers:
+            trial.second_error = error_type(self._engine.bake(self._other.request(1)))
+            trial.unreaped = [name for name in self._engine.listing() if name in trial.leftovers]
+        return True
+
+    def _rival(self, trial: Trial) -> bool:
+        try:
+            reply = self._engine.note(self._second_process().call("bake", self._other.request(1)))
+        except AdapterFault as fault:
+            hint = "Another bake to the same file was paused. If yours take turns, declare the input `serial_bakes`."
+            raise AdapterFault(fault.cause, hint) from fault
+        trial.second_error = error_type(reply)
+        self._resume(trial, {})
+        if trial.destination == "broken" and Reading(self._engine, self._other.contents).whole:
+            trial.destination = "rival"
+        return True
+
+    def _pass(self, trial: Trial) -> bool:
+        self._engine.resume({})
+        return False
+
+    def _resume(self, trial: Trial, args: Json) -> Reply:
+        reply = self._engine.resume(args)
+        self._look(trial, reply)
+        return reply
+
+    def _look(self, trial: Trial, reply: Reply) -> None:
+        trial.error = error_type(reply)
+        trial.after = self._engine.listing()
+        trial.leftovers = [name for name in trial.after if name not in self._expected]
+        if self._is_old():
+            trial.destination = "old"
+        elif self._name not in trial.after:
+            trial.destination = "gone"
+        else:
+            trial.destination = "new" if Reading(self._engine, self._catalogue.contents).whole else "broken"
+
+    def _is_old(self) -> bool:
+        return self._engine.file(self._name) == self._start.get(self._name)

@@ -1,0 +1,142 @@
+"""Faults in how the new file takes the old one's place."""
+
+import os
+from contextlib import suppress
+from typing import Self
+
+from fe_reference.mutants import mutant
+from fe_reference.pak.adapter import Reference
+from fe_reference.pak.bake import Bake, Job
+from fe_reference.pak.staging import Staging
+
+
+@mutant("pak.in-place", "pak.atomic", "pak.preserve")
+class InPlace(Reference):
+    """Writes straight to the destination."""
+
+    class baker(Bake):
+        class staging(Staging):
+            @property
+            def path(self) -> str:
+                return self.destination
+
+            def discard(self) -> None:
+                pass
+
+
+@mutant("pak.deletes-first", "pak.atomic")
+class DeletesFirst(Reference):
+    """Deletes the old file, and then renames the new one."""
+
+    class baker(Bake):
+        class staging(Staging):
+            def publish(self) -> None:
+                with suppress(FileNotFoundError):
+                    os.remove(self.destination)
+                super().publish()
+
+
+@mutant("pak.leaks-temp", "pak.cleanup")
+class LeaksTemp(Reference):
+    """Leaves its temporary file behind when it fails."""
+
+    class baker(Bake):
+        class staging(Staging):
+            def discard(self) -> None:
+                pass
+
+
+@mutant("pak.fixed-temp-name", "pak.cleanup")
+class FixedTempName(Reference):
+    """Gives every bake the same temporary file."""
+
+    capabilities = tuple(name for name in Reference.capabilities if name != "reaps")
+
+    class baker(Bake):
+        class staging(Staging):
+            @property
+            def path(self) -> str:
+                return f"{self.destination}.tmp"
+
+
+@mutant("pak.temp-elsewhere", "pak.cleanup")
+class TempElsewhere(Reference):
+    """Stages the file in another folder, which on a user's machine may be on another volume."""
+
+    class baker(Bake):
+        class staging(Staging):
+            @property
+            def path(self) -> str:
+                folder, name = os.path.split(super().path)
+                return os.path.join(os.path.dirname(folder), name)
+
+
+@mutant("pak.swallows-write-error", "pak.preserve")
+class SwallowsWriteError(Reference):
+    """Takes a failed write for the end of the file, and publishes what it has."""
+
+    class baker(Bake):
+        def write(self, path: str, jobs: list[Job]) -> int:
+            self._cut_short = False
+            try:
+                return super().write(path, jobs)
+            except OSError:
+                self._cut_short = True
+                return 0
+
+        def validate(self, path: str) -> None:
+            if not self._cut_short:
+                super().validate(path)
+
+
+@mutant("pak.skips-failed-cells", "pak.preserve")
+class SkipsFailedCells(Reference):
+    """Stores an empty mesh where an extraction fails, and reports success."""
+
+    class baker(Bake):
+        def extract(self, job: Job) -> tuple[Job, bytes]:
+            try:
+                return super().extract(job)
+            except OSError:
+                return job, b""
+
+
+@mutant("pak.validates-table-only", "pak.validate")
+class ValidatesTableOnly(Reference):
+    """Opens the temporary file before it publishes, but reads no blob."""
+
+    class baker(Bake):
+        def validate(self, path: str) -> None:
+            self.reader(path, self.stamp).close()
+
+
+@mutant("pak.never-reaps", "pak.orphans")
+class NeverReaps(Reference):
+    """Claims to remove what killed bakes left, and does not."""
+
+    class baker(Bake):
+        class staging(Staging):
+            def reap(self) -> None:
+                pass
+
+
+@mutant("pak.reaps-the-living", "pak.orphans")
+class ReapsTheLiving(Reference):
+    """Removes every temporary file, whether or not its bake is running."""
+
+    class baker(Bake):
+        class staging(Staging):
+            def __enter__(self) -> Self:
+                for stem in self._stems():
+                    with suppress(OSError):
+                        os.remove(f"{stem}.tmp")
+                return super().__enter__()
+
+
+@mutant("pak.deaf-extraction", "pak.cancel")
+class DeafExtraction(Reference):
+    """Looks for a cancellation while it enumerates and before it publishes, but not while it extracts."""
+
+    class baker(Bake):
+        def extract(self, job: Job) -> tuple[Job, bytes]:
+            return job, job.extract()
