@@ -1,0 +1,189 @@
+"""Fog: expected, actual and difference, and the store's writes along the clock."""
+
+from functools import cached_property
+
+import numpy as np
+
+from fe_conformance.engine.cases import Case, Played
+from fe_conformance.observers.fog.observer import FogObserver
+from fe_conformance.observers.fog.oracle import decode_save
+from fe_viewer.scene import Moment, Scene
+from fe_viewer.scenes._fog_clock import Event, draw_clock, events_of, lapse_at
+from fe_viewer.scenes._fog_notes import STATES, Ground, Notary, Note, States
+from fe_viewer.scenes._fog_words import tell
+from fe_viewer.toolkit import Box, Canvas, Grid, compare, grid, headline, legend, meter, paint, panel, table, words
+from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GREEN, INK, MUTED, ORANGE, PURPLE, WHITE, YELLOW, mix, tint
+
+# They differ in lightness as well as in hue.
+_COLOURS = [(38, 44, 58), (104, 146, 186), tint(YELLOW, 0.55), PURPLE, ORANGE]
+_UNSAVED = 4
+_MARGIN, _LEAST = 3, (24, 18)
+
+
+class FogScene(Scene[FogObserver, Note]):
+    observer = FogObserver
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self._notary = Notary()
+
+    def note(self, observer: FogObserver, played: Played) -> Note:
+        return self._notary.note(observer, played)
+
+    def draw(self, canvas: Canvas, moment: Moment[FogObserver]) -> None:
+        note = self.notes[moment.index]
+        lapse = lapse_at(self.case, self.notes, moment.index) if moment.failing else None
+        room = headline(canvas, tell(self.case, moment, note, lapse), fault=moment.failing)
+        bottom, top = room.cut_bottom(170)
+        if self._about_the_store:
+            clock, (top, store) = bottom, top.columns(1, 1)
+        else:
+            clock, store = bottom.columns(2, 1)
+        if "look" in moment.facts:
+            self._look(canvas, top, moment)
+        elif moment.failing and self.case.invariant == "fog.format" and "save" in moment.facts:
+            self._save(canvas, top, moment)
+        else:
+            self._ground(canvas, top, note.ground)
+        draw_clock(canvas, clock, self._events, moment.index, note.now, self.case.params, lapse)
+        self._store(canvas, store, moment, note)
+
+    @cached_property
+    def _events(self) -> list[Event]:
+        return events_of(self.case, self.notes)
+
+    @cached_property
+    def _about_the_store(self) -> bool:
+        """Decided for the whole case, so that the panels stay put from step to step."""
+        facts = self.case.steps[min(self.case.failed_step, len(self.notes)) - 1].facts
+        in_tiles = self.case.invariant == "fog.format" or "look" in facts or "grid" in facts
+        return self.case.invariant in ("fog.size", "fog.key") or not in_tiles
+
+    @cached_property
+    def _crops(self) -> dict[tuple[int, int], tuple[slice, slice]]:
+        """For each size of map, the rows and columns in which anything ever happens."""
+        areas: dict[tuple[int, int], set[tuple[int, int, int, int]]] = {}
+        for ground in (note.ground for note in self.notes if note.ground):
+            areas.setdefault(ground.size, set()).update([ground.area] if ground.area else [])
+
+        def span(size: tuple[int, int], axis: int) -> slice:
+            low = min((area[axis] for area in areas[size]), default=0) - _MARGIN
+            high = max((area[axis] + area[axis + 2] for area in areas[size]), default=0) + _MARGIN
+            length = min(size[axis], max(_LEAST[axis], high - low))
+            start = max(0, min((low + high - length) // 2, size[axis] - length))
+            return slice(start, start + length)
+
+        return {size: (span(size, 1), span(size, 0)) for size in areas}
+
+    def _ground(self, canvas: Canvas, box: Box, ground: Ground | None) -> None:
+        if ground is None:
+            canvas.label(panel(canvas, box, "The map"), "The player is in no zone.", MUTED, align="centre")
+            return
+        key, box = box.cut_bottom(16, gap=6)
+        expected, actual = ground.states()
+        rows, columns = self._crops[ground.size]
+        shown = [0, 1, 2]
+        if actual is not None and not self._about_the_store:
+            grids = self._compare(canvas, box, ground, expected, actual, ("Expected", "Actual"))
+            shown += [3] * bool((actual == 3).any())
+        else:
+            if not self._about_the_store:
+                box, *unread = box.columns(1, 1, 1)
+                for place, title in zip(unread, ("Actual", "Difference"), strict=True):
+                    canvas.label(panel(canvas, place, title), "This step gave no grid.", MUTED, align="centre")
+            tiles = np.where(ground.unsaved() & self._about_the_store, _UNSAVED, expected)[rows, columns]
+            shown += [_UNSAVED] * self._about_the_store
+            room = panel(canvas, box, "What the player has seen" if self._about_the_store else "Expected").inset(4)
+            grids = [grid(canvas, room, paint(tiles, _COLOURS), lambda x, y: _tip(columns, rows, x, y, tiles[y, x]))]
+        for drawn in grids:
+            player = drawn.cell(ground.x - columns.start, ground.y - rows.start).centre
+            if drawn.box.holds(*player):
+                canvas.circle(player, 4, GREEN, WHITE)
+        legend(canvas, key, [*((_COLOURS[state], STATES[state]) for state in shown), (GREEN, "player")])
+        if not self._about_the_store:
+            part = f"x {columns.start} to {columns.stop - 1}, y {rows.start} to {rows.stop - 1}"
+            where = f"{part} of {ground.name}, {ground.size[0]}x{ground.size[1]}"
+            canvas.label(key.cut_right(480)[0], where, MUTED, size=12, align="right")
+
+    def _compare(
+        self, canvas: Canvas, box: Box, ground: Ground, expected: States, actual: States, titles: tuple[str, str]
+    ) -> list[Grid]:
+        rows, columns = self._crops[ground.size]
+        if np.count_nonzero(actual[rows, columns]) < np.count_nonzero(actual):
+            rows, columns = slice(0, ground.size[1]), slice(0, ground.size[0])
+        expected, actual = expected[rows, columns], actual[rows, columns]
+
+        def describe(x: int, y: int) -> str:
+            return _tip(columns, rows, x, y, expected[y, x], actual[y, x])
+
+        images = paint(expected, _COLOURS), paint(actual, _COLOURS)
+        return compare(canvas, box, *images, expected != actual, describe, titles=titles, unit="tile")
+
+    def _save(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
+        text, vector = moment.facts["save"]["text"], (moment.played.expect or {}).get("save")
+        saved = decode_save(text)
+        # The save may be of the zone that this step has just left.
+        grounds = [note.ground for note in self.notes[max(0, moment.index - 1) : moment.index + 1] if note.ground]
+        for ground in grounds:
+            if not isinstance(saved, str) and saved.shape[::-1] == ground.size:
+                explored, actual = np.minimum(ground.states()[0], 1), saved.astype(np.uint8)
+                if (explored != actual).any():
+                    self._compare(canvas, box, ground, explored, actual, ("What was explored", "What the save says"))
+                    return
+        texts = [("The save should be", vector)] * bool(vector) + [("The save that was written", text)]
+        for place, (title, value) in zip(box.rows(*[1] * len(texts)), texts, strict=True):
+            problem = moment.facts["save"]["problem"] or "" if value is text else ""
+            canvas.paragraph(panel(canvas, place, title, problem, fault=value is text), value, size=15, style="mono")
+
+    def _look(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
+        look, params = moment.facts["look"], self.case.params
+        for state, place in enumerate(box.columns(1, 1, 1)):
+            wanted = params["alphas"][state], state == 2
+            alphas = [alpha for of, alpha in look["alphas"] if of == state]
+            entities = {shown for of, shown in look["entities"] if of == state}
+            alpha = max(alphas, key=lambda alpha: abs(alpha - wanted[0]), default=wanted[0])
+            given = alpha, not wanted[1] if entities - {wanted[1]} else wanted[1]
+            wrong = abs(alpha - wanted[0]) > params["alpha_tolerance"], given[1] != wanted[1]
+            room = panel(canvas, place, f"A monster on {STATES[state]} ground", fault=any(wrong))
+            left, right = room.inset(0, 24).columns(1, 1)
+            _swatch(canvas, left, "Expected", *wanted, (False, False))
+            if alphas:
+                _swatch(canvas, right, "Actual", *given, wrong)
+            else:
+                canvas.label(right, "not asked", MUTED, align="centre")
+
+    def _store(self, canvas: Canvas, box: Box, moment: Moment[FogObserver], note: Note) -> None:
+        stray = moment.facts.get("save", {}).get("stray_keys", []) if self.case.invariant == "fog.key" else []
+        too_large = moment.failing and self.case.invariant == "fog.size"
+        room = panel(canvas, box, "The store", note.outage, fault=too_large or bool(stray))
+        gauge, rows = room.cut_top(34)
+        sizes = {key: len(value.encode(errors="replace")) for key, value in note.store.items()}
+        total, limit = sum(sizes.values()), self.case.params["save_chars"] * max(1, note.zones)
+        meter(canvas, gauge, total, limit, f"{total:,} bytes; it must stay under {limit:,}", fault=too_large)
+        wide = self._about_the_store
+        lines = [[key, f"{size:,}", *[note.store[key][:200]] * wide] for key, size in sizes.items()]
+        faults = [row for row, key in enumerate(sizes) if too_large or key in stray]
+        header = ["Key", "Bytes", *["Value"] * wide]
+        table(canvas, rows, lines or [["nothing is stored"]], [4, 1.3, *[4] * wide], header=header, faults=faults)
+
+
+def _tip(columns: slice, rows: slice, x: int, y: int, expected: int, actual: int | None = None) -> str:
+    lines = [f"tile ({x + columns.start}, {y + rows.start})", f"expected: {STATES[expected]}"]
+    return "\n".join(lines if actual is None else [*lines, f"actual: {STATES[actual]}"])
+
+
+def _swatch(canvas: Canvas, box: Box, title: str, alpha: float, entity: bool, wrong: tuple[bool, bool]) -> None:
+    line, rest = box.cut_top(18, gap=4)
+    canvas.label(line, title, MUTED, align="centre")
+    tile, rest = rest.cut_top(box.w - 16, gap=8)
+    tile = tile.fit(1, 1)
+    canvas.rect(tile, mix(_COLOURS[2], INK, min(1, max(0, alpha))), FAULT if any(wrong) else MUTED, 1 + 3 * any(wrong))
+    if entity:
+        canvas.circle(tile.centre, 26, PURPLE, WHITE, 2)
+        canvas.label(tile, "☠", size=34, align="centre")
+    for text, bad in zip((f"fog alpha {words.brief(alpha, 6)}", "shown" if entity else "hidden"), wrong, strict=True):
+        line, rest = rest.cut_top(18, gap=0)
+        canvas.label(line, text, FAULT_TEXT if bad else INK, style="bold" if bad else "plain", align="centre")
+
+
+SCENE = FogScene
