@@ -36,6 +36,23 @@ def run_again(case: "Case", path: Path, config: "Config", *, debug: bool = False
     return replay_case(msgspec.structs.replace(case, params=params), job, catalog, debug=debug)
 
 
+def conclude(saved: "Case", outcome: "Outcome") -> tuple[int, str]:
+    """The exit code of a replay, and the same in words."""
+    if outcome.faults:
+        code, verdict = 3, "the adapter crashed, hung or broke the protocol"
+    elif outcome.skipped:
+        code, verdict = 3, f"the case cannot run, as {outcome.skipped}"
+    elif saved.invariant in outcome.failures:
+        code, verdict = 1, f"{saved.invariant} fails again"
+    elif outcome.failures:
+        code, verdict = 1, f"the case now breaks {', '.join(outcome.failures)}"
+    else:
+        checks = outcome.checks.get(saved.invariant or "", 0)
+        code, verdict = 0, f"the case passes: {outcome.steps:,} steps"
+        verdict += f", {checks:,} checks of {saved.invariant}" if saved.invariant else ""
+    return code, verdict
+
+
 def replay(
     case: Annotated[Path, typer.Argument(metavar="CASE", help="A file from a results folder's cases/.")],
     *,
@@ -62,17 +79,6 @@ def replay(
     outcome = run_again(saved, case, loaded, debug=pdb)
     for found in (*outcome.failures.values(), *outcome.faults):
         show(case_story(found))
-    if outcome.faults:
-        code, verdict = 3, "the adapter crashed, hung or broke the protocol"
-    elif outcome.skipped:
-        code, verdict = 3, f"the case cannot run, as {outcome.skipped}"
-    elif saved.invariant in outcome.failures:
-        code, verdict = 1, f"{saved.invariant} fails again"
-    elif outcome.failures:
-        code, verdict = 1, f"the case now breaks {', '.join(outcome.failures)}"
-    else:
-        checks = outcome.checks.get(saved.invariant or "", 0)
-        code, verdict = 0, f"the case passes: {outcome.steps:,} steps"
-        verdict += f", {checks:,} checks of {saved.invariant}" if saved.invariant else ""
+    code, verdict = conclude(saved, outcome)
     show([plain(f"On {adapter.label}, {verdict}.", "bold red" if code else "bold green")])
     raise typer.Exit(code)

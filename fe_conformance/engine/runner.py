@@ -44,6 +44,8 @@ class Outcome(msgspec.Struct):
     mended: list[str] = []
     """The known failures whose cases now pass."""
     faults: list[Case] = []
+    passed: Case | None = None
+    """A replay that broke nothing, if it was to be kept."""
     abandoned: bool = False
     sampled: bool = False
     dropped: int = 0
@@ -122,7 +124,7 @@ class Runner:
             outcome.faults.append(_startup_fault(task, fault, link.log))
         return outcome
 
-    def replay(self, case: Case, outcome: Outcome) -> None:
+    def replay(self, case: Case, outcome: Outcome, *, keep: bool = False) -> None:
         """Runs a saved case under its own params, and records what it breaks now."""
         defaults = self.catalog.suite(case.suite).profiles[case.profile].params
         link, target = self.target(case.suite, case.profile, defaults | case.params)
@@ -146,6 +148,9 @@ class Runner:
             evidence = self._evidence(link, target, case.scenario)
             outcome.failures = {id: evidence.case(play, id, link.log) for id in play.found}
             outcome.faults += [evidence.case(play, None, link.log)] if play.fault else []
+            if keep and not (play.found or play.fault):
+                passed = evidence.case(play, None, link.log)
+                outcome.passed = msgspec.structs.replace(passed, invariant=case.invariant, detail="", failed_step=0)
 
     def _replay_known(self, outcome: Outcome) -> None:
         suite, profile, scenario, _ = outcome.task
@@ -214,7 +219,7 @@ def replay_case(case: Case, job: Job, catalog: Catalog, *, debug: bool = False) 
     outcome = Outcome(Task(case.suite, case.profile, case.scenario))
     with open_runner(msgspec.structs.replace(job, params={case.suite: {}}), catalog, debug=debug) as runner:
         try:
-            runner.replay(case, outcome)
+            runner.replay(case, outcome, keep=True)
         except AdapterFault as fault:
             link, _ = runner.connect(case.suite)
             link.kill()
