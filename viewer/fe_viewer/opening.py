@@ -1,6 +1,7 @@
 """What `fe-conformance view` does with a case or a results folder."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from fe_conformance.engine.cases import Case, load_case
@@ -18,9 +19,7 @@ from fe_viewer.window.shell import Shell
 _LISTED = 20
 
 
-def view(
-    path: Path, *, png: Path | None, gif: Path | None, step: int | None, rerun: Rerun | None = None
-) -> Iterator[str]:
+def view(path: Path, *, png: Path | None, gif: Path | None, step: int | None, rerun: Rerun) -> Iterator[str]:
     """Writes the pictures that are asked for, or else opens the window. Yields what to tell the user."""
     if not path.exists():
         raise UserError(f"{path}: there is no such case or results folder. `fe-conformance run` writes them.")
@@ -39,7 +38,7 @@ def view(
     if png or gif:
         yield from _write(Film(case), index, png, gif)
     else:
-        Shell(Player(case, index, rerun)).run()
+        Shell(Player(case, partial(rerun, case, path), index)).run()
 
 
 def _only(folder: Path, failures: list[Failure]) -> Path:

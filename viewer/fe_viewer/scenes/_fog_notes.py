@@ -29,7 +29,7 @@ class Ground(NamedTuple):
 
     def states(self) -> tuple[States, States | None]:
         tiles = self._unpacked()
-        return tiles & 3, tiles >> 2 & 3 if self.read else None
+        return tiles & np.uint8(3), tiles >> np.uint8(2) & np.uint8(3) if self.read else None
 
     def unsaved(self) -> Tiles:
         return self._unpacked() >= 16
@@ -58,7 +58,7 @@ class Notary:
 
     def note(self, observer: FogObserver, played: Played) -> Note:
         visit, last = observer.visit, self._last
-        ground = visit and self._ground(observer, visit, played)
+        ground = self._ground(observer, visit, played) if visit else None
         if visit:
             self._before[visit.zone] = visit.zone.known.copy(), visit.zone.due | visit.explored
         elif played.op == "plant":

@@ -120,7 +120,7 @@ class FogScene(Scene[FogObserver, Note]):
         return compare(canvas, box, *images, expected != actual, describe, titles=titles, unit="tile")
 
     def _save(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
-        text, vector = moment.facts["save"]["text"], (moment.played.expect or {}).get("save")
+        text, vector = moment.facts["save"]["text"], (moment.played.expect or {}).get("save", "")
         saved = decode_save(text)
         # The save may be of the zone that this step has just left.
         grounds = [note.ground for note in self.notes[max(0, moment.index - 1) : moment.index + 1] if note.ground]

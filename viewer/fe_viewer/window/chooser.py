@@ -16,7 +16,7 @@ _ROW = 46
 
 
 class Chooser(Screen):
-    def __init__(self, folder: Path, failures: list[Failure], rerun: Rerun | None = None) -> None:
+    def __init__(self, folder: Path, failures: list[Failure], rerun: Rerun) -> None:
         super().__init__()
         self.folder, self.failures, self.selected = folder, failures, 0
         self._rerun = rerun
@@ -81,7 +81,9 @@ class Chooser(Screen):
         self.buttons.append((box, action))
 
     def _load(self) -> Player | str:
+        path = self.failures[self.selected].path
         try:
-            return Player(load_case(self.failures[self.selected].path), rerun=self._rerun, back=self)
+            case = load_case(path)
         except UserError as error:
             return str(error)
+        return Player(case, partial(self._rerun, case, path), back=self)

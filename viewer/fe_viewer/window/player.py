@@ -1,5 +1,6 @@
 """The screen that shows one case."""
 
+from collections.abc import Callable
 from functools import partial
 
 from fe_conformance.engine.cases import Case
@@ -8,7 +9,7 @@ from fe_viewer.film import Film
 from fe_viewer.toolkit import Box, Canvas, Point, around, palette, words
 from fe_viewer.track import draw_track, step_at
 from fe_viewer.window.details import TABS, Details
-from fe_viewer.window.rerun import Rerun, Retrial
+from fe_viewer.window.rerun import Retrial, Verdict
 from fe_viewer.window.screen import KEYS_HEIGHT, Screen
 from fe_viewer.window.stage import MOST_ZOOM, Stage
 
@@ -21,12 +22,14 @@ _SLICE = 0.08
 
 
 class Player(Screen):
-    def __init__(self, case: Case, index: int | None = None, rerun: Rerun | None = None, back: Screen | None = None):
+    def __init__(
+        self, case: Case, run: Callable[[], Verdict], index: int | None = None, back: Screen | None = None
+    ) -> None:
         super().__init__()
         self.saved = self.film = Film(case)
         self.index = self.film.failure if index is None else index
         self.playing = False
-        self.stage, self.details, self.retrial = Stage(), Details(), Retrial(case, rerun)
+        self.stage, self.details, self.retrial = Stage(), Details(), Retrial(run)
         self._back = back
         self._waited = self._scrolled = 0.0
         self._list = self._track = Box(0, 0, 0, 0)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from fe_conformance.engine.cases import Case
@@ -20,13 +21,13 @@ class Verdict:
     """The new run, with `failed_step` 0 if nothing failed."""
 
 
-Rerun = Callable[[Case], Verdict]
+Rerun = Callable[[Case, Path], Verdict]
 
 
 class Retrial:
-    def __init__(self, case: Case, rerun: Rerun | None) -> None:
+    def __init__(self, run: Callable[[], Verdict]) -> None:
         self.verdict: Verdict | None = None
-        self._case, self._rerun = case, rerun
+        self._run = run
         self._running: Future[Verdict] | None = None
 
     @property
@@ -34,13 +35,11 @@ class Retrial:
         return self.verdict.state if self.verdict else ""
 
     def start(self) -> None:
-        if self._rerun is None:
-            self.verdict = Verdict("not run", "Start the viewer with --impl or --command to name the code to run.")
-        elif self._running is None:
+        if self._running is None:
             self.verdict = Verdict("running", "The same steps, in a new process.")
             # Python waits for this thread at exit, so closing the window leaves no adapter behind.
             worker = ThreadPoolExecutor(1)
-            self._running = worker.submit(self._rerun, self._case)
+            self._running = worker.submit(self._run)
             worker.shutdown(wait=False)
 
     def poll(self) -> bool:
