@@ -12,7 +12,7 @@ from fe_conformance.adapter.launch import Launch
 from fe_conformance.adapter.replies import ReplyChecker
 from fe_conformance.errors import AdapterFault
 from fe_conformance.spec.model import Operation, Suite
-from fe_conformance.steps import Json, Reply
+from fe_conformance.steps import UNCAUGHT, Json, Reply
 
 # Time for an adapter to leave by itself at the end of a run, so that its coverage or profile data is written.
 _GRACE_SECONDS = 2.0
@@ -83,13 +83,14 @@ class AdapterLink:
         """The end of stderr. It is complete only once the process has been killed."""
         return self._child.process.log if self._child else self._last_log
 
-    def take(self, operation: Operation | None) -> Reply:
+    def take(self, operation: Operation | None, may_raise: bool = False) -> Reply:
         """The next reply, which answers this operation, or `begin` for None."""
         if operation is None:
             reply = self.child.take(max(1, self.launch.startup_timeout / self.launch.timeout))
         else:
             reply = self.child.take(operation.patience)
-        self._checker.check(operation, reply)
+        if not (may_raise and reply.error and reply.error.type == UNCAUGHT):
+            self._checker.check(operation, reply)
         return reply
 
     def call(self, op: str, args: Json) -> Reply:
@@ -105,12 +106,19 @@ class AdapterLink:
         self.child.resume(args)
         return self.take(self._called)
 
-    def begin(self, kept: Any = None, *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> Reply:
+    def begin(
+        self,
+        kept: Any = None,
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+        may_raise: bool = False,
+    ) -> Reply:
         if self._child is None or self._child.due:
             self.greet([self._suite], env, cwd)
         self.child.post("begin", self._begin if kept is None else self._begin | {"kept": kept})
         self.child.flush()
-        return self.take(None)
+        return self.take(None, may_raise)
 
     def another(self) -> "AdapterLink":
         other = AdapterLink(self.launch, self._scratch.parent)

@@ -57,11 +57,19 @@ class Link(Protocol):
     def kill(self) -> None:
         """Ends the whole process tree at once."""
 
-    def begin(self, kept: Any = None, *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> Reply:
+    def begin(
+        self,
+        kept: Any = None,
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+        may_raise: bool = False,
+    ) -> Reply:
         """Drops the running instance unwarned and starts another on the same directory, handing it `kept`.
 
         After `kill` it starts a new process, with `env` added. `cwd` moves that process, unless its command
-        is the user's own and may hold relative paths.
+        is the user's own and may hold relative paths. With `may_raise`, an exception that escapes the start-up
+        comes back in the reply, for an invariant to judge.
         """
 
     def another(self) -> "Link":
