@@ -1,0 +1,73 @@
+"""What the oracle knows of one key."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from fe_conformance.observers.cache.source import Key
+
+
+class Presence(Enum):
+    MUST = "must"
+    """Nothing had cause to remove it."""
+    MAY = "may"
+    GONE = "gone"
+    """Something had to remove it."""
+    ABSENT = "absent"
+    """It was never stored, or was cleared."""
+
+
+@dataclass(eq=False)
+class Value:
+    """One answer of the source."""
+
+    key: Key
+    nonce: int
+    fields: dict[str, bytes]
+    size: int
+    sim_time: int
+    replaced: bool = False
+
+
+@dataclass(eq=False)
+class Audit:
+    """A sweep at which geometry may have been over the budget. Later hits show what it left."""
+
+    budget: int
+    life: int
+    kept_bytes: int = 0
+
+
+@dataclass(eq=False)
+class Entry:
+    key: Key
+    tier: str
+    values: list[Value] = field(default_factory=list)
+    value: Value | None = None
+    """What it holds if it is present. None after a fault: then it may be any of `values`, read at any time."""
+    presence: Presence = Presence.ABSENT
+    stored_at: int = 0
+    read_at: int = 0
+    read_life: int = 0
+    doubt_life: int = -1
+    """The last instance in which it had cause to leave. A hit there may come from a memory tier, and shows nothing."""
+    gone_life: int = 0
+    marks: set[str] = field(default_factory=set)
+    """The names of the `due` facts that are true."""
+    removal: set[str] = field(default_factory=set)
+    """What had to remove it, and the names of the `gone` facts that are true."""
+    audits: list[Audit] = field(default_factory=list)
+    attached: bool = False
+    """For a plane, whether its geometry was surely present while it was."""
+
+    @property
+    def possible(self) -> bool:
+        return self.presence is Presence.MUST or self.presence is Presence.MAY
+
+    @property
+    def candidates(self) -> list[Value]:
+        return [self.value] if self.value else self.values
+
+    @property
+    def size(self) -> int:
+        """The most that it can hold."""
+        return self.value.size if self.value else max((value.size for value in self.values), default=0)

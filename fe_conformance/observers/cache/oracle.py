@@ -1,0 +1,259 @@
+"""Which entries must, may and cannot be present, over all correct engines at once.
+
+Engines differ in when they evict, in how they break ties and in what a memory tier or a kill keeps. So an entry is
+doubted as soon as any of them could drop it, and is gone only when all of them had to.
+"""
+
+import math
+from collections.abc import Iterable
+
+from fe_conformance.observers.cache.entry import Audit, Entry, Presence, Value
+from fe_conformance.observers.cache.source import Key
+from fe_conformance.steps import Setup
+
+FIRST_WALL_S = 1_700_000_000
+
+
+def idle_limit(setup: Setup, step: int) -> int:
+    limits: list[int] = setup.params["idle_s"]
+    return limits[min(step, len(limits)) - 1]
+
+
+class Oracle:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.persistent: bool = setup.params["persistent"]
+        self.timed = "timed-sweeps" in setup.capabilities
+        self.budget: int | None = setup.params["budget_bytes"] if "byte-budget" in setup.capabilities else None
+        self.entries: dict[Key, Entry] = {}
+        self.now = FIRST_WALL_S
+        self.sim_time = 0
+        self.life = 0
+        """How many instances came before this one."""
+        self._timers_since = self.now
+        self._open_body: str | None = None
+        self._last_body: str | None = None
+        self._used_bodies: set[str] = set()
+
+    def entry(self, key: Key) -> Entry:
+        if key not in self.entries:
+            self.entries[key] = Entry(key, key.tier)
+        return self.entries[key]
+
+    def geometry(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.tier == "geometry" and entry.possible]
+
+    def shows_store(self, life: int) -> bool:
+        """Whether a hit now shows that the entry outlasted what happened in that instance."""
+        return not self.persistent or life < self.life
+
+    def approach(self, body: str) -> None:
+        """Comes before a get or refresh, in which an engine may have to open the body."""
+        if body != self._open_body:
+            self._open_body = None
+            if self.timed:
+                self.review()
+        self._use(body)
+
+    def hit(self, entry: Entry, value: Value) -> None:
+        if value is not entry.value or not entry.possible:
+            if value is not entry.value or self.shows_store(entry.gone_life):
+                self.lose_track(entry)
+            self._doubt(entry, even_if_gone=True)
+        elif self.shows_store(entry.doubt_life):
+            entry.presence = Presence.MUST
+        if self.shows_store(entry.read_life):
+            entry.marks.clear()
+        self._read(entry)
+        self._review_request()
+
+    def miss(self, entry: Entry, value: Value) -> None:
+        if (plane := self._dependent_plane(entry)) and plane.attached:
+            self._remove(plane, {"parent"})
+        self._store(entry, value)
+
+    def refresh(self, entry: Entry, value: Value) -> None:
+        for older in entry.values:
+            older.replaced = older is not value
+        if plane := self._dependent_plane(entry):
+            plane.attached = False
+            self._doubt(plane)
+        # An engine may hold both values for a moment, and make room for that.
+        self._store(entry, value, overlap=entry.size if entry.possible and entry.tier == "geometry" else 0)
+
+    def clear(self) -> None:
+        for entry in self.entries.values():
+            self._forget(entry)
+            for value in entry.values:
+                value.replaced = True
+
+    def open(self, body: str) -> None:
+        self.review()
+        turned = body != self._last_body
+        self._use(body)
+        self._open_body = body
+        if self.timed and turned:
+            self._expire("open", (entry for entry in self.entries.values() if entry.key.body == body), self.now)
+
+    def sweep(self) -> None:
+        self.review()
+        self._expire("sweep", self.entries.values(), self.now)
+        self._audit()
+
+    def wait(self, seconds: int) -> None:
+        self.now += seconds
+        self.review()
+        period = self.setup.params["sweep_every_s"]
+        if self.timed and self.now - self._timers_since >= period:
+            # The timer's phase is free, but it fired after the start of the last period.
+            self._expire("timer", self.entries.values(), self.now - period + 1)
+            if seconds >= period:
+                self._audit()
+
+    def skip(self, seconds: int) -> None:
+        self.now += seconds
+        self._timers_since = self.now
+        self.review(may_evict=not self.timed)
+
+    def set_sim_time(self, ticks: int) -> None:
+        self.sim_time = ticks
+        self.review(may_evict=not self.timed)
+
+    def restart(self, budget: int | None) -> None:
+        self.review()
+        self.life += 1
+        self.budget = budget
+        self._timers_since = self.now
+        self._open_body = self._last_body = None
+        self._used_bodies.clear()
+        for entry in self.entries.values():
+            entry.marks.add("restarted")
+            if not self.persistent:
+                self._forget(entry)
+        self.review()
+
+    def lose_track(self, entry: Entry) -> None:
+        entry.value = None
+        entry.presence = Presence.MAY if entry.values else Presence.ABSENT
+        entry.audits = []
+
+    def lose_track_of_all(self) -> None:
+        for entry in self.entries.values():
+            self.lose_track(entry)
+
+    def allow_old_values(self) -> None:
+        for entry in self.entries.values():
+            for value in entry.values:
+                value.replaced = False
+
+    def review(self, *, may_evict: bool = True, overlap: int = 0) -> None:
+        """Doubts each entry that a correct engine could drop now."""
+        geometry = self.geometry()
+        for entry in geometry if may_evict else ():
+            entry.marks.discard("spared")
+        self._review_budget(geometry, may_evict, overlap)
+        for entry in geometry:
+            limit = idle_limit(self.setup, entry.key.step)
+            if self.now - entry.read_at > limit:
+                self._past_limit(entry, may_evict)
+            elif self.now - entry.stored_at > limit:
+                entry.marks.add("touched")
+        for entry in self.entries.values():
+            if entry.tier == "sim" and entry.possible:
+                self._review_plane(entry)
+
+    def _review_request(self, overlap: int = 0) -> None:
+        self.review(may_evict=not self.timed or self._open_body is None, overlap=overlap)
+
+    def _review_budget(self, geometry: list[Entry], may_evict: bool, overlap: int) -> None:
+        if self.budget is None:
+            return
+        present = [entry for entry in self.entries.values() if entry.possible]
+        if sum(entry.size for entry in present) + overlap <= self.budget:
+            return
+        reads = [(entry.read_at if entry.value else math.inf, entry.size) for entry in geometry]
+        pressed = sum(size for _, size in reads) + overlap > self.budget
+        for entry in present:
+            entry.marks.add("pressed" if pressed else "crowded")
+        for entry in geometry if pressed else ():
+            # Its turn comes once all that was read before it has gone. It may be the first among its equals.
+            if sum(size for read_at, size in reads if read_at >= entry.read_at) + overlap > self.budget:
+                # Declining what could never fit is no sweep.
+                self._past_limit(entry, may_evict or entry.size > self.budget)
+
+    def _review_plane(self, plane: Entry) -> None:
+        if plane.value and not 0 <= self.sim_time - plane.value.sim_time <= self.setup.params["sim_ttl"]:
+            self._doubt(plane)
+        parent = self.entries.get(plane.key._replace(sim=False))
+        if parent and parent.presence is Presence.MUST:
+            plane.attached = True
+        elif self.setup.params["sim_leaves_with_geometry"]:
+            self._doubt(plane)
+        elif parent and parent.presence is not Presence.ABSENT:
+            plane.marks.add("orphaned")
+
+    def _past_limit(self, entry: Entry, may_evict: bool) -> None:
+        if may_evict:
+            self._doubt(entry)
+        else:
+            entry.marks.add("spared")
+
+    def _doubt(self, entry: Entry, *, even_if_gone: bool = False) -> None:
+        if entry.possible or even_if_gone:
+            entry.presence = Presence.MAY
+            entry.doubt_life = self.life
+
+    def _expire(self, by: str, entries: Iterable[Entry], swept_at: int) -> None:
+        for entry in entries:
+            entry.marks.add("swept")
+            if entry.tier != "geometry" or entry.value is None:
+                continue
+            limit, body = idle_limit(self.setup, entry.key.step), entry.key.body
+            if swept_at - entry.read_at <= limit:
+                continue
+            neighbours = (other for other in self.entries.values() if other.key.body == body)
+            circumstances = {
+                by: True,
+                "body_open": body == self._last_body,
+                "body_used": body in self._used_bodies,
+                "others_read": any(swept_at - other.read_at <= limit for other in neighbours),
+                "restarted": entry.read_life < self.life,
+            }
+            self._remove(entry, {name for name, holds in circumstances.items() if holds})
+            if (plane := self._dependent_plane(entry)) and plane.attached:
+                self._remove(plane, {"parent"})
+
+    def _remove(self, entry: Entry, removal: set[str]) -> None:
+        if entry.possible:
+            entry.presence, entry.gone_life, entry.removal = Presence.GONE, self.life, removal
+        elif entry.presence is Presence.GONE and entry.gone_life == self.life:
+            entry.removal |= removal
+
+    def _audit(self) -> None:
+        known = [entry for entry in self.geometry() if entry.value]
+        if self.budget is not None and sum(entry.size for entry in known) > self.budget:
+            audit = Audit(self.budget, self.life)
+            for entry in known:
+                entry.audits.append(audit)
+
+    def _dependent_plane(self, entry: Entry) -> Entry | None:
+        if entry.key.sim or not self.setup.params["sim_leaves_with_geometry"]:
+            return None
+        return self.entries.get(entry.key._replace(sim=True))
+
+    def _store(self, entry: Entry, value: Value, overlap: int = 0) -> None:
+        self._forget(entry)
+        entry.value, entry.presence, entry.stored_at, entry.doubt_life = value, Presence.MUST, self.now, -1
+        self._read(entry)
+        self._review_request(overlap)
+
+    def _read(self, entry: Entry) -> None:
+        entry.read_at, entry.read_life, entry.audits = self.now, self.life, []
+
+    def _forget(self, entry: Entry) -> None:
+        entry.value, entry.presence, entry.attached, entry.audits = None, Presence.ABSENT, False, []
+        entry.marks.clear()
+
+    def _use(self, body: str) -> None:
+        self._last_body = body
+        self._used_bodies.add(body)
