@@ -13,7 +13,7 @@ from fe_viewer.toolkit import Box, Canvas, palette, words
 from fe_viewer.track import draw_track
 
 GIF_FRAMES = 60
-_FOOTER = 62
+_FOOTER = 66
 
 
 def picture(film: Film, index: int) -> Image.Image:
@@ -24,7 +24,7 @@ def picture(film: Film, index: int) -> Image.Image:
     caption.draw(canvas)
     canvas.picture.paste(film.draw(index).picture, (0, caption.height))
     if case.steps:
-        line, below = canvas.box.cut_bottom(_FOOTER)[0].inset(10, 0).cut_top(18, gap=12)
+        line, below = canvas.box.cut_bottom(_FOOTER)[0].inset(10, 0).cut_top(18, gap=16)
         used = canvas.label(line, f"Step {index + 1:,} of {len(case.steps):,}", style="bold")
         played = case.steps[index]
         canvas.label(line.cut_left(used)[1], words.call(played.op, played.args, 200), palette.MUTED)

@@ -71,25 +71,31 @@ def lapse_at(case: Case, notes: list[Note], index: int) -> Lapse | None:
 def draw_clock(
     canvas: Canvas, box: Box, events: list[Event], index: int, now: float, params: Json, lapse: Lapse | None
 ) -> None:
-    room = panel(canvas, box, "The clock", fault=lapse is not None)
+    # A shrunk case often has no wait, and its marks would all hide one another.
+    timeless = not lapse and not any(event.time for event in events[-1:])
+    room = panel(canvas, box, "By step" if timeless else "The clock", fault=lapse is not None)
     x = room.right
     for kind, (_, colour, shape) in reversed(_MARKS.items()):
         x -= canvas.text((x, box.y + 8), _NAMES.get(kind, kind), MUTED, size=11, align="right") + 14
         marker(canvas, Box(x, box.y + 11, 8, 8), colour, shape)
         x -= 12
     start, end = max(0, now - 3 * params["max_loss_ms"]), max(now, params["debounce_ms"])
-    if lapse:
+    if timeless:
+        now = index + 1
+        start, end = max(1, now - 30), max(now, min(events[-1].step + 1 if events else 0, 30))
+    elif lapse:
         began = lapse.end - lapse.length
         margin = max(lapse.length, lapse.limit) / 4
         start, end = max(0, began - 2 * margin), max(lapse.end, began + lapse.limit) + margin
     lanes = ["player", "store", *(["measured", "allowed"] if lapse else [])]
-    timeline = Timeline(canvas, room.inset(0, 3), start, end, lanes, unit="ms", names_width=64)
+    timeline = Timeline(canvas, room.inset(0, 3), start, end, lanes, unit="" if timeless else "ms", names_width=64)
     if now <= end:
         timeline.cursor(now, GREY)
     stop = bisect_right(events, index, key=lambda event: event.step)
     for event in events[max(0, stop - _MOST_EVENTS) : stop]:
         lane, colour, shape = _MARKS[event.kind]
-        timeline.mark(lane, event.time, colour, shape, f"step {event.step + 1}, {event.time:,} ms: {event.subject}")
+        tip = f"step {event.step + 1}, {event.time:,} ms: {event.subject}"
+        timeline.mark(lane, event.step + 1 if timeless else event.time, colour, shape, tip)
     if lapse:
         what = {"gap": "between two saves", "still": "standing still, with no save", "age": "with no save"}[lapse.kind]
         timeline.span(2, began, lapse.end, FAULT, f"{words.count(lapse.length, 'ms', 'ms')} {what}")

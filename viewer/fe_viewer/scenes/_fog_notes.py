@@ -87,7 +87,7 @@ class Notary:
             expected = expected * sight(observer.setup.params["shape"], visit.radius, visit.x, visit.y, *size)
         if played.op == "enter" or self._saved is None:
             self._saved = visit.explored & ~around
-        if visit.changed_at is None:
+        if visit.changed_at is None and ("store" in played.facts or "trouble" not in played.facts):
             self._saved = visit.explored.copy()
         tiles = expected + (visit.explored > self._saved).view(np.uint8) * np.uint8(16)
         if actual is not None:

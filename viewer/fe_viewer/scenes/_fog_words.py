@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fe_conformance.engine.cases import Case
 from fe_conformance.observers.fog.observer import FogObserver
+from fe_conformance.steps import Facts
 from fe_viewer.scene import Moment
 from fe_viewer.scenes._fog_clock import Lapse
 from fe_viewer.scenes._fog_notes import STATES, Note
@@ -27,17 +28,22 @@ _ACTIONS = {
     "plant": 'The game restarts with a ready-made save for "{zone}", seed {seed}.',
 }
 _GRID_FAULTS = {
-    "illegal": "with a state other than 0, 1 or 2",
-    "wrongly_visible": "visible outside the player's sight",
-    "wrongly_hidden": "in the player's sight but not visible",
-    "forgotten": "seen earlier but unexplored again",
-    "invented": "explored but never seen",
+    "illegal": "The engine gives {} a state that is not 0, 1 or 2.",
+    "wrongly_visible": "The engine shows {} that the player cannot see.",
+    "wrongly_hidden": "The engine hides {} that the player can see.",
+    "forgotten": "The engine forgot {} that the player has seen.",
+    "invented": "The engine calls {} explored that the player never saw.",
 }
+
+
+def unflushed(case: Case, facts: Facts) -> bool:
+    return case.invariant == "fog.flush" and not facts.get("flush", {}).get("wrote", True)
 
 
 def tell(case: Case, moment: Moment[FogObserver], note: Note, lapse: Lapse | None) -> str:
     if lapse:
-        return _LAPSES[lapse.kind].format(lapse.length, lapse.limit)
+        mended: bool = moment.facts.get("unsaved", {}).get("resumed", False)
+        return "The store failed, and works again. " * mended + _LAPSES[lapse.kind].format(lapse.length, lapse.limit)
     if moment.failing and (fault := next(_faults(case, moment, note), None)):
         return fault
     op, args = moment.played.op, moment.played.args
@@ -65,24 +71,25 @@ def _faults(case: Case, moment: Moment[FogObserver], note: Note) -> Iterator[str
             yield f"The save is not in the format: {save['problem']}."
         if save["wrong_tiles"] or expect.get("save", save["text"]) != save["text"]:
             yield "Read by the format's rules, the save is not the ground that was explored."
-    if invariant == "fog.flush" and not facts.get("flush", {}).get("wrote", True):
+    if unflushed(case, facts):
         yield "The visit ended with new ground unsaved, and nothing was written to the store."
     if survivors := invariant == "fog.reset" and facts.get("wipe", {}).get("survivors"):
         yield f"The reset left {count(survivors, 'tile')} explored."
     if "look" in facts:
         yield from _look_faults(case, moment)
     if (load := facts.get("load")) and invariant not in ("fog.states", "fog.reveal", "fog.explored"):
-        source = "A save that is damaged or for another size" if load["bad"] else "Entering the zone"
+        zone = note.ground.name if note.ground else "the zone"
+        source = "A save that is damaged or for another size" if load["bad"] else f"Entering {zone}"
         if load["foreign"]:
             since = " since its reset" * load["was_reset"]
-            yield f"{source} brought back {count(load['foreign'], 'tile')} never explored in this zone{since}."
+            yield f"{source} brought back {count(load['foreign'], 'tile')} never explored there{since}."
         if load["lost"]:
             yield f"{source} lost {count(load['lost'], 'tile')} that the player had explored."
     if grid := facts.get("grid"):
         if grid["size"] != grid["expected_size"]:
             yield f"The grid has {count(grid['size'], 'tile')}, and the map has {grid['expected_size']:,}."
-        if wrong := [f"{count(grid[name], 'tile')} {text}" for name, text in _GRID_FAULTS.items() if grid[name]]:
-            yield "; ".join(wrong) + "."
+        names = sorted(_GRID_FAULTS, key=lambda name: f"grid.{name}" not in case.detail)
+        yield from (_GRID_FAULTS[name].format(count(grid[name], "tile")) for name in names if grid[name])
 
 
 def _look_faults(case: Case, moment: Moment[FogObserver]) -> Iterator[str]:
@@ -94,4 +101,4 @@ def _look_faults(case: Case, moment: Moment[FogObserver]) -> Iterator[str]:
             yield f"The fog over {STATES[state]} ground has alpha {alpha}. It should be {wanted}."
     for state, shown in look["entities"]:
         if shown != (state == 2):
-            yield f"A monster on {STATES[state]} ground is {'shown' if shown else 'hidden'}."
+            yield f"A monster on {STATES[state]} ground is {'shown, and should be hidden' if shown else 'not shown'}."

@@ -10,7 +10,7 @@ from fe_conformance.observers.fog.oracle import decode_save
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes._fog_clock import Event, draw_clock, events_of, lapse_at
 from fe_viewer.scenes._fog_notes import STATES, Ground, Notary, Note, States
-from fe_viewer.scenes._fog_words import tell
+from fe_viewer.scenes._fog_words import tell, unflushed
 from fe_viewer.toolkit import Box, Canvas, Grid, compare, grid, headline, legend, meter, paint, panel, table, words
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GREEN, INK, MUTED, ORANGE, PURPLE, WHITE, YELLOW, mix, tint
 
@@ -43,6 +43,9 @@ class FogScene(Scene[FogObserver, Note]):
             self._look(canvas, top, moment)
         elif moment.failing and self.case.invariant == "fog.format" and "save" in moment.facts:
             self._save(canvas, top, moment)
+        elif self._about_the_store and moment.failing and moment.index:
+            # What was to be saved, which this step may have left behind or saved at last.
+            self._ground(canvas, top, self.notes[moment.index - 1].ground or note.ground)
         else:
             self._ground(canvas, top, note.ground)
         draw_clock(canvas, clock, self._events, moment.index, note.now, self.case.params, lapse)
@@ -57,7 +60,7 @@ class FogScene(Scene[FogObserver, Note]):
         """Decided for the whole case, so that the panels stay put from step to step."""
         facts = self.case.steps[min(self.case.failed_step, len(self.notes)) - 1].facts
         in_tiles = self.case.invariant == "fog.format" or "look" in facts or "grid" in facts
-        return self.case.invariant in ("fog.size", "fog.key") or not in_tiles
+        return self.case.invariant in ("fog.size", "fog.key") or unflushed(self.case, facts) or not in_tiles
 
     @cached_property
     def _crops(self) -> dict[tuple[int, int], tuple[slice, slice]]:
@@ -95,21 +98,25 @@ class FogScene(Scene[FogObserver, Note]):
             shown += [_UNSAVED] * self._about_the_store
             room = panel(canvas, box, "What the player has seen" if self._about_the_store else "Expected").inset(4)
             grids = [grid(canvas, room, paint(tiles, _COLOURS), lambda x, y: _tip(columns, rows, x, y, tiles[y, x]))]
+            _name_tiles(canvas, grids[0], tiles)
         for drawn in grids:
             player = drawn.cell(ground.x - columns.start, ground.y - rows.start).centre
             if drawn.box.holds(*player):
                 canvas.circle(player, 4, GREEN, WHITE)
-        legend(canvas, key, [*((_COLOURS[state], STATES[state]) for state in shown), (GREEN, "player")])
+        on_map = Box(0, 0, *ground.size).holds(ground.x, ground.y)
+        whereabouts = "player" if on_map else f"player, off the map at ({ground.x}, {ground.y})"
+        legend(canvas, key, [*((_COLOURS[state], STATES[state]) for state in shown), (GREEN, whereabouts)])
         if not self._about_the_store:
-            part = f"x {columns.start} to {columns.stop - 1}, y {rows.start} to {rows.stop - 1}"
-            where = f"{part} of {ground.name}, {ground.size[0]}x{ground.size[1]}"
-            canvas.label(key.cut_right(480)[0], where, MUTED, size=12, align="right")
+            where = f"{ground.name}, {ground.size[0]}x{ground.size[1]}"
+            if (grids[0].columns, grids[0].rows) != ground.size:
+                where = f"part of {where}"
+            canvas.label(key.cut_right(340)[0], where, MUTED, size=12, align="right")
 
     def _compare(
         self, canvas: Canvas, box: Box, ground: Ground, expected: States, actual: States, titles: tuple[str, str]
     ) -> list[Grid]:
         rows, columns = self._crops[ground.size]
-        if np.count_nonzero(actual[rows, columns]) < np.count_nonzero(actual):
+        if np.count_nonzero(actual[rows, columns]) < np.count_nonzero(actual):  # A decoded save may stray outside.
             rows, columns = slice(0, ground.size[1]), slice(0, ground.size[0])
         expected, actual = expected[rows, columns], actual[rows, columns]
 
@@ -117,7 +124,10 @@ class FogScene(Scene[FogObserver, Note]):
             return _tip(columns, rows, x, y, expected[y, x], actual[y, x])
 
         images = paint(expected, _COLOURS), paint(actual, _COLOURS)
-        return compare(canvas, box, *images, expected != actual, describe, titles=titles, unit="tile")
+        grids = compare(canvas, box, *images, expected != actual, describe, titles=titles, unit="tile")
+        _name_tiles(canvas, grids[0], expected)
+        _name_tiles(canvas, grids[1], actual)
+        return grids
 
     def _save(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
         text, vector = moment.facts["save"]["text"], (moment.played.expect or {}).get("save", "")
@@ -155,7 +165,9 @@ class FogScene(Scene[FogObserver, Note]):
     def _store(self, canvas: Canvas, box: Box, moment: Moment[FogObserver], note: Note) -> None:
         stray = moment.facts.get("save", {}).get("stray_keys", []) if self.case.invariant == "fog.key" else []
         too_large = moment.failing and self.case.invariant == "fog.size"
-        room = panel(canvas, box, "The store", note.outage, fault=too_large or bool(stray))
+        skipped = moment.failing and unflushed(self.case, moment.facts)
+        remark = "not written in this step" if skipped else note.outage
+        room = panel(canvas, box, "The store", remark, fault=too_large or skipped or bool(stray))
         gauge, rows = room.cut_top(34)
         sizes = {key: len(value.encode(errors="replace")) for key, value in note.store.items()}
         total, limit = sum(sizes.values()), self.case.params["save_chars"] * max(1, note.zones)
@@ -165,6 +177,14 @@ class FogScene(Scene[FogObserver, Note]):
         faults = [row for row, key in enumerate(sizes) if too_large or key in stray]
         header = ["Key", "Bytes", *["Value"] * wide]
         table(canvas, rows, lines or [["nothing is stored"]], [4, 1.3, *[4] * wide], header=header, faults=faults)
+
+
+def _name_tiles(canvas: Canvas, drawn: Grid, tiles: States) -> None:
+    """A shrunk map often has only a tile or two, with room to spare the reader the legend."""
+    if drawn.cell(0, 0).w >= 80:
+        for (y, x), state in np.ndenumerate(tiles):
+            line = drawn.cell(x, y).inset(2, 6).cut_bottom(18)[0]
+            canvas.label(line, STATES[state], INK if state else WHITE, size=12, align="centre")
 
 
 def _tip(columns: slice, rows: slice, x: int, y: int, expected: int, actual: int | None = None) -> str:

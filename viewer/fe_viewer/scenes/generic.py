@@ -21,14 +21,20 @@ def draw_step(canvas: Canvas, case: Case, index: int, *, failing: bool) -> None:
         return
     played = case.steps[index]
     action = words.call(played.op, played.args, 60)
-    told = f"{action} got no reply." if played.reply is None else f"{action} gave {inspection.outcome(played, 90)}"
+    broke_down = failing and case.invariant is None
+    if played.reply:
+        told = f"{action} → {inspection.outcome(played, 90)}"
+    elif broke_down:
+        told = f"{action} got no valid reply."
+    else:
+        told = f"{action}: the case was too large to keep this step's reply."
     if played.expect:
         told += f" (the scenario expects {words.brief(played.expect, 60)})"
     room = headline(canvas, told, fault=failing)
     shown = around(index, len(case.steps), ROWS)
     top, below = room.cut_top(56 + 19 * len(shown))
     _steps(canvas, top, case, shown, index, failing)
-    if played.reply is None or (failing and case.invariant is None):
+    if broke_down or played.reply is None:
         _log(canvas, below, case)
     else:
         _facts(canvas, below, case, index, failing)

@@ -19,6 +19,7 @@ Pixels = NDArray[np.uint8] | Image.Image
 Describe = Callable[[int, int], str | None]
 """The hover text of the cell at (x, y)."""
 
+_LARGEST_CELL = 96
 _FADE = [170 + value // 3 for value in range(256)]
 
 
@@ -49,6 +50,7 @@ def paint(values: NDArray[Any], colours: Sequence[Colour]) -> Image.Image:
 def grid(canvas: Canvas, box: Box, pixels: Pixels, describe: Describe | None = None) -> Grid:
     """Draws square cells, as large as fit."""
     image = _image(pixels)
+    box = box.overlap(Box(*box.centre, 0, 0).inset(-_LARGEST_CELL * image.width / 2, -_LARGEST_CELL * image.height / 2))
     drawn = Grid(box.fit(*image.size), *image.size)
     canvas.image(drawn.box, image)
     if drawn.cell(0, 0).w >= 9:
