@@ -1,0 +1,139 @@
+"""Which chunks were baked again, and how many others had been used in between.
+
+Whatever cannot be told from the effects counts as one more use of another chunk, so doubt favours the implementation.
+"""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fe_conformance.observers.chunks.geometry import Box, Offset
+from fe_conformance.observers.chunks.host import Blit, Work
+from fe_conformance.observers.chunks.pieces import BACKDROP
+from fe_conformance.observers.chunks.proof import Proof
+from fe_conformance.observers.chunks.tile_map import TileMap
+from fe_conformance.steps import Json
+
+Chunk = tuple[int, int]
+
+# Well above the most slots that an adapter may declare.
+_MAX_HISTORY = 10_000
+
+
+class _Use(NamedTuple):
+    step: int
+    cells: int
+    """The tiles that it showed, or 0 when baking it again would be fair."""
+
+
+@lru_cache(maxsize=64)
+def _chunk_cells(width: int, height: int, stride: int) -> int:
+    """A chunk's cells, counted from that of its first tile."""
+    return sum(1 << (x + y) * stride + x - y for x in range(width) for y in range(height))
+
+
+class Reuse:
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._uses: dict[Hashable, _Use] = {}
+        """Oldest first."""
+        self._empty_chunks = 0
+        self._last_step = 0
+        self._last_sources: list[tuple[int, Box]] = []
+
+    def forget(self) -> None:
+        """An engine may start afresh after a new map or viewport."""
+        self._uses.clear()
+        self._last_sources = []
+
+    def map_changed(self, tile_map: TileMap, edit: Chunk | None) -> None:
+        columns, rows = (np.arange(0, side, self._size) for side in (tile_map.width, tile_map.height))
+        fullest = np.maximum.reduceat(np.maximum.reduceat(tile_map.types, rows), columns, axis=1)
+        # A chunk of holes may hold a slot, and be kept fresh, without a trace in the effects.
+        empty = int(np.count_nonzero(fullest == 0))
+        self._empty_chunks = max(empty, self._empty_chunks) if edit else empty
+        if edit is None:
+            self.forget()
+            return
+        # An edit on a border counts for the neighbour too: engines with joined-up art bake both.
+        x, y = edit
+        for chunk in {((x + i) // self._size, (y + j) // self._size) for i in (-1, 0, 1) for j in (-1, 0, 1)}:
+            if chunk in self._uses:
+                self._uses[chunk] = _Use(self._uses[chunk].step, 0)
+
+    def used_unseen(self, step: int, chunks: int) -> None:
+        for index in range(chunks):
+            self._uses["unseen", step, index] = _Use(step, 0)
+
+    def frame(self, step: int, work: Work, tile_map: TileMap, proof: Proof, offset: Offset) -> Json | None:
+        sources = [(blit.source.number, blit.box) for blit in work.shown]
+        off_screen = work.blits - len(sources)
+        if not (work.bakes or off_screen) and sources == self._last_sources:
+            return None
+        self._last_sources = sources
+        returned = []
+        shown: dict[Hashable, _Use] = {}
+        fresh_batches = 0
+        for index, blit in enumerate(work.shown):
+            fresh_batches += any(piece[7] == step for piece in blit.pieces)
+            layers = self._layers(blit, proof, offset)
+            cells = 0
+            for _, layer in layers:
+                cells |= layer
+            chunk = self._chunk_of(cells, tile_map)
+            if chunk is None:
+                shown["unknown", step, index] = _Use(step, 0)
+                continue
+            shown[chunk] = _Use(step, cells)
+            last = self._uses.get(chunk)
+            if last and last.cells:
+                rebaked = any(drawn > last.step and layer & last.cells for drawn, layer in layers)
+                if rebaked or last.step < self._last_step:
+                    returned.append((chunk, last.step, rebaked))
+        self.used_unseen(step, off_screen + max(work.baked_batches - fresh_batches, 0))
+        for key, use in shown.items():
+            self._uses.pop(key, None)
+            self._uses[key] = use
+        self._last_step = step
+        if len(self._uses) > 2 * _MAX_HISTORY:
+            self._uses = dict(list(self._uses.items())[-_MAX_HISTORY:])
+        if not returned:
+            return None
+        gaps = [(chunk, self._used_since(since) - 1, rebaked) for chunk, since, rebaked in returned]
+        return {
+            "fewest_others": min(others for _, others, _ in gaps),
+            "rebaked": [[*chunk, others] for chunk, others, rebaked in gaps if rebaked],
+        }
+
+    def _used_since(self, step: int) -> int:
+        count = self._empty_chunks
+        for use in reversed(self._uses.values()):
+            if use.step < step:
+                break
+            count += 1
+        return count
+
+    @staticmethod
+    def _layers(blit: Blit, proof: Proof, offset: Offset) -> list[tuple[int, int]]:
+        """The step that drew each of the blit's pieces and its cells, or nothing if any is not on the map's cells."""
+        layers = []
+        for _, _, _, _, art, x, y, drawn in blit.pieces:
+            placed = proof.place(art, x - offset[0], y - offset[1])
+            if placed is None:
+                return []
+            if art is not BACKDROP:
+                layers.append((drawn, placed.right))
+        return layers
+
+    def _chunk_of(self, cells: int, tile_map: TileMap) -> Chunk | None:
+        """The one chunk that holds all these cells."""
+        if not cells:
+            return None
+        lattice, size = tile_map.lattice, self._size
+        depth, column = divmod(cells.bit_length() - 1, lattice.stride)
+        x = (depth + column - lattice.origin) // 2
+        left, top = x - x % size, (depth - x) - (depth - x) % size
+        whole = _chunk_cells(min(size, tile_map.width - left), min(size, tile_map.height - top), lattice.stride)
+        return (left // size, top // size) if cells & whole << lattice.cell(left, top) == cells else None
