@@ -308,7 +308,7 @@ scenarios:
     start: [stage]
     property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 2, resize: 1}
     finish: [hold]
-    cases: 40
+    cases: 70
     steps: 12
 
   - name: anything
@@ -316,7 +316,7 @@ scenarios:
     start: [load]
     property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 3, resize: 3, load: 3}
     finish: [frame]
-    cases: 40
+    cases: 70
     steps: 15
 
 workloads:
