@@ -3,7 +3,7 @@
 import os
 import threading
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fe_conformance.sdk.adapter import Adapter, Rejected, Session, unimplemented
@@ -28,7 +28,7 @@ def collision(first: int, second: int) -> Rejected:
     return Rejected("collision", f"cells {first:#010x} and {second:#010x} have one id", {"cells": [first, second]})
 
 
-def _geometry(sent: list[Any]) -> Geometry:
+def _geometry(sent: Sequence[Any]) -> Geometry:
     return sent[0], sent[1], tuple(sent[2])
 
 
@@ -56,6 +56,7 @@ class Source:
         self._progress = threading.Condition()
         self._asked: dict[str, list[Any]] = {"header": [], "extract": [], "asset": []}
         self._late = 0
+        self._failures: dict[tuple[str, Any], OSError] = {}
 
     def header(self, file_id: int) -> Geometry:
         self._call("header", file_id)
@@ -63,11 +64,13 @@ class Source:
         return geometry
 
     def extract(self, geometry: Geometry) -> bytes:
+        geometry = _geometry(geometry)
         self._call("extract", geometry)
         self._let_others_overtake()
         return a2b_base64(self._meshes[geometry])
 
     def extract_asset(self, key: Key) -> bytes:
+        key = key[0], key[1]
         self._call("asset", key)
         return a2b_base64(self._assets[key])
 
@@ -79,7 +82,14 @@ class Source:
         with self._progress:
             self._asked[kind].append(subject)
             self._late += self.cancelled.is_set()
-        self._files.point(kind, "")
+        if self._failures and (kind, subject) in self._failures:
+            raise self._failures[kind, subject]
+        try:
+            self._files.point(kind, "")
+        except OSError as error:
+            # Bad data stays bad, so that an engine which retries still has to report it.
+            self._failures[kind, subject] = error
+            raise
 
     def _let_others_overtake(self) -> None:
         with self._progress:

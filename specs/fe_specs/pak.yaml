@@ -92,9 +92,10 @@ operations:
       {"call": N, "kind", "path"} and waits for `resume`, while other workers wait at their next point. `path` is
       relative to the directory (a rename's target), or "" for a source call. If the point is a `write`, the share P of
       its bytes lands before the pause. The arguments of `resume` are one of these. {} goes on. {"cancel": true}
-      signals cancellation to the engine and goes on. {"at": N, "do": "fail"} makes the paused call raise an I/O error.
-      {"at": N, "do": "full"} makes it and every later `write` raise "no space left". A write of which a part has
-      landed fails by being short, and the error comes at the next write to that file.
+      signals cancellation to the engine and goes on. {"at": N, "do": "fail"} makes the paused call raise an I/O error,
+      as a source call then does each time that this bake repeats it. {"at": N, "do": "full"} makes it and every later
+      `write` raise "no space left". A write of which a part has landed fails by being short, and the error comes at
+      the next write to that file.
 
 
       In a step, the catalogue is `cells`, a `crowd` of further cells that share `shapes` tuples, and some other
@@ -360,7 +361,7 @@ facts:
     replaced: The bake reported an error, and the old file is gone, though the new one was not in place by the pause.
     crashed: An exception escaped that is none of the bake's errors.
     littered: A file was left that clean bakes do not leave, and it was not a removal that failed.
-    from_afar: The destination was about to be renamed into place, and the directory held no other file.
+    from_afar: The destination was about to be renamed into place, and no other file in the directory could hold it.
     disturbed: Of two overlapping bakes one failed, or the destination ended as the whole file of neither.
     orphaned: How many kills left a file behind.
     unreaped: Such a file was still there after the next bake, or that bake failed.
@@ -462,13 +463,13 @@ invariants:
   - id: pak.atomic
     says: At every point, under a kill too, the destination is the whole old file or the whole new one.
     why: A power cut during a bake must not leave the game unable to start.
-    when: fault.fired > 0 and fault.how == 'kill'
+    when: fault.fired > 0 and fault.how not in ['spoil', 'rival']
     assert: fault.torn == []
 
   - id: pak.preserve
     says: A failed extraction, failed write or cancellation is reported and leaves the old file.
     why: The old pak still works, and whoever ran the bake must learn that it is the old one.
-    # A bake may also recover, or be cancelled too late, and then publishes the whole new file.
+    # A bake may also recover from a failed write, or be cancelled too late, and then publishes the whole new file.
     when: fault.fired > 0 and fault.how in ['fail', 'cancel', 'full', 'starve']
     assert: fault.unreported == [] and fault.replaced == [] and fault.crashed == []
 
@@ -660,7 +661,7 @@ scenarios:
 
   - name: every-blob
     example:
-      - bake: {crowd: 5, shapes: 2, assets: 1}
+      - bake: {crowd: 5, shapes: 2, assets: 1, size: 2000}
       - for: {k: range(3), at: [0, 0.5, 1]}
         do: [damage_blob: {k: =k, at: =at}]
       - for: {at: [0, 0.1, 0.5, 1]}

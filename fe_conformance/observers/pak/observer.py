@@ -26,7 +26,7 @@ SYMPTOMS: dict[str, Callable[[Trial], object]] = {
     ),
     "crashed": lambda it: it.error == UNCAUGHT,
     "littered": lambda it: it.leftovers and it.kind != "remove",
-    "from_afar": lambda it: it.kind == "rename" and it.path == "world.pak" and not it.during.keys() - {it.path},
+    "from_afar": lambda it: it.from_afar,
     "disturbed": lambda it: it.error or it.second_error or it.destination not in ("new", "rival"),
     "unreaped": lambda it: it.unreaped or it.second_error,
 }
@@ -54,7 +54,7 @@ class PakObserver(Observer):
         if seen.get("trials"):
             how = step.args.get("how", step.op)
             facts["fault"] = _fault(how, convert(seen["trials"], list[Trial]))
-            facts["tally"] = {f"faults that fired: {how}": len(seen["trials"])}
+            facts["tally"] = {f"faults that fired ({how})": len(seen["trials"])}
         return facts
 
     def _identities(self, step: Step, result: list[str]) -> Facts:

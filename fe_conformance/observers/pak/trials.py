@@ -24,6 +24,8 @@ class Trial(Struct, omit_defaults=True):
     during: dict[str, int] = {}
     """The directory at the pause."""
     changed_by_pause: bool = False
+    from_afar: bool = False
+    """Whether the paused call renames onto the destination, with no file in the directory that could be its source."""
     error: str | None = None
     after: dict[str, int] = {}
     destination: str = ""
@@ -75,6 +77,9 @@ class Trials:
             if not all(isinstance(where.get(field), str) for field in ("kind", "path")):
                 raise AdapterFault(f"a bake paused with {reply.paused!r}", 'Send {"call", "kind", "path"}.')
             trial = Trial(call, where["kind"], where["path"], self._engine.listing(), not self._is_old())
+            if trial.kind == "rename" and trial.path == self._name:
+                least = sum(map(len, self._catalogue.contents.payloads))
+                trial.from_afar = all(size < least for name, size in trial.during.items() if name != self._name)
             if getattr(self, f"_{self._args['how']}")(trial):
                 trials.append(trial)
             if self._engine.crash:

@@ -95,7 +95,7 @@ class Reference(PakAdapter):
         with _typed_errors():
             try:
                 return bake.run(path)._asdict()
-            except errors.Corrupt as error:
+            except (errors.Corrupt, errors.Stale) as error:
                 raise Rejected("failed", str(error)) from error
 
     def open(self, path: str, version: int, iteration: int) -> None:

@@ -59,7 +59,7 @@ class Job(NamedTuple):
 
 
 class Bake:
-    """`run` raises Collision, Cancelled, Corrupt, OSError or what the source raises, and leaves the old file."""
+    """`run` raises Collision, Cancelled, another PakError, OSError or the source's error, and leaves the old file."""
 
     staging = Staging
     writer = PakWriter

@@ -1,0 +1,145 @@
+"""A correct engine that shares nothing with the reference's design.
+
+Its table is JSON at the front, its blobs are deflated and checked by SHA-256, and its hash is so weak that it often
+collides, whereupon it stores both. It extracts on one thread before it writes, retries a failed extraction, looks
+for a cancellation only now and then, and keeps a log beside the pak.
+"""
+
+import hashlib
+import json
+import os
+import tempfile
+import time
+import zlib
+from pathlib import Path
+
+from fe_conformance.sdk import Rejected
+from fe_conformance.sdk.pak import PakAdapter
+
+
+def digest(data):
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+class Plain(PakAdapter):
+    inputs = {"cell_type": 0, "other_types": [9], "fixed_version": True}
+
+    def identity(self, geometry):
+        environment, structure, surfaces = geometry
+        value = 1
+        for part in (environment, structure, *surfaces):
+            value = value * 31 + part
+        return str(value)
+
+    def bake(self, path, source, version, workers):
+        self.calls = 0
+        cells = {file: self.ask(source, source.header, file) for file in sorted(source.cells, reverse=True)}
+        places = {geometry: place for place, geometry in enumerate(dict.fromkeys(cells.values()))}
+        blobs = [self.ask(source, source.extract, geometry) for geometry in places]
+        keys = [[source.cell_type, file, places[geometry]] for file, geometry in cells.items()]
+        for key in sorted(source.assets):
+            keys.append([*key, len(blobs)])
+            blobs.append(self.ask(source, source.extract_asset, key))
+        blobs = [zlib.compress(blob) for blob in blobs]
+        table = json.dumps([source.iteration, keys, [[len(blob), digest(blob)] for blob in blobs]]).encode()
+        Path(f"{path}.log").write_text("baking")
+        self.publish(path, b"\n".join([digest(table).encode(), table, b"".join(blobs)]))
+
+    def ask(self, source, call, subject):
+        self.calls += 1
+        if self.calls % 16 == 0 and source.cancelled.is_set():
+            raise Rejected("cancelled")
+        try:
+            return call(subject)
+        except OSError:
+            return call(subject)
+
+    def publish(self, path, data):
+        fd, temporary = tempfile.mkstemp(dir=os.path.dirname(path))
+        try:
+            with os.fdopen(fd, "wb") as file:
+                file.write(data)
+            if Path(temporary).read_bytes() != data:
+                raise Rejected("failed")
+            os.replace(temporary, path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+
+    def open(self, path, version, iteration):
+        check, table, data, *_ = [*Path(path).read_bytes().split(b"\n", 2), b"", b""]
+        if check != digest(table).encode():
+            raise Rejected("corrupt")
+        baked_from, keys, blobs = json.loads(table)
+        if baked_from != iteration:
+            raise Rejected("stale")
+        self.table = {(kind, file): place for kind, file, place in keys}
+        self.blobs, start = [], 0
+        for length, check in blobs:
+            self.blobs.append((data[start : start + length], check))
+            start += length
+
+    def keys(self):
+        return self.table
+
+    def read(self, key):
+        if key not in self.table:
+            raise Rejected("missing")
+        blob, check = self.blobs[self.table[key]]
+        if digest(blob) != check:
+            raise Rejected("corrupt")
+        return zlib.decompress(blob)
+
+
+class WithHostFiles(Plain):
+    capabilities = ("host-files",)
+
+
+class InPlace(Plain):
+    """No source call falls inside its write, so only a write that really fails can show the fault."""
+
+    def publish(self, path, data):
+        Path(path).write_bytes(data)
+
+
+class Hollow(Plain):
+    """Writes an empty pak, and keeps the data in another file."""
+
+    def publish(self, path, data):
+        super().publish(f"{path}.elsewhere", data)
+        Path(path).write_bytes(b"")
+
+    def open(self, path, version, iteration):
+        super().open(f"{path}.elsewhere", version, iteration)
+
+
+class Idle(Plain):
+    def bake(self, path, source, version, workers):
+        pass
+
+
+class Timid(Plain):
+    """Avoids every silent collision by refusing any catalogue of two cells."""
+
+    def bake(self, path, source, version, workers):
+        if len(source.cells) > 1:
+            raise Rejected("collision", details={"cells": source.cells[:2]})
+        super().bake(path, source, version, workers)
+
+
+class GivesUpQuietly(Plain):
+    """Retries a failed extraction, and then leaves that mesh empty."""
+
+    def ask(self, source, call, subject):
+        try:
+            return super().ask(source, call, subject)
+        except OSError:
+            if call == source.header:
+                raise
+            return b""
+
+
+class Dated(Plain):
+    """Ends the file with the time, in whole seconds."""
+
+    def publish(self, path, data):
+        super().publish(path, data + b"%d" % time.time())

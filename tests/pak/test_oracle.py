@@ -1,0 +1,83 @@
+import zlib
+from random import Random
+
+import pytest
+
+from fe_conformance.observers.pak.catalogue import payload
+from fe_conformance.observers.pak.collisions import confusable_pairs
+from fe_conformance.observers.pak.legal import legal
+from fe_conformance.observers.pak.observer import PakObserver
+from fe_conformance.observers.pak.tuples import Shape, fnv, legacy, neighbours
+from fe_conformance.steps import Reply, Setup, Step
+
+INPUTS = {"cell_type": 3, "other_types": [1], "fixed_version": True, "serial_bakes": True}
+SETUP = Setup("pak", "default", {}, [], {"report": {}}, INPUTS)
+
+
+def test_the_published_pairs_collide():
+    assert legacy(Shape(0x277, 0, (0x13B, 0x34))) == legacy(Shape(0x276, 0, (0x4FC, 0x34))) == "00000002020E8C13"
+    one, other = (0xD962, 0x6BF1, 0xA70A, 0x296A, 0x9B33), (0xC64A, 0xFADA, 0x4F64, 0x2C34, 0x9008)
+    assert fnv(Shape(0x277, 0, one)) == fnv(Shape(0x277, 0, other)) == "E94D062745445FA4"
+
+
+@pytest.mark.parametrize(
+    "weak",
+    [
+        legacy,
+        lambda it: it.environment + it.structure + sum(it.surfaces),
+        lambda it: (it.environment, len(it.surfaces), it.surfaces[0] ^ it.surfaces[1], it.surfaces[2:]),
+        lambda it: (it.environment, it.structure, frozenset(it.surfaces)),
+        lambda it: (it.environment, it.structure, "".join(map(str, it.surfaces))),
+        lambda it: (it.environment & 0xFFFF, it.structure, it.surfaces),
+        lambda it: (it.environment, it.structure, it.surfaces[:16]),
+    ],
+)
+def test_generated_pairs_differ_and_confuse_weak_hashes(weak):
+    pairs = [pair for seed in range(10) for pair in confusable_pairs(Random(seed), 8)]
+    assert all(one != other for one, other in pairs)
+    assert any(weak(one) == weak(other) for one, other in pairs)
+
+
+def test_twin_payloads_differ_with_one_length_and_checksum():
+    twins = [payload(label, 64, twins=True) for label in range(50)]
+    assert len(set(twins)) == 50
+    assert len({(len(it), zlib.crc32(it)) for it in twins}) == 1
+
+
+def test_no_surfaces_is_a_neighbour_of_one_zero():
+    assert Shape(0, 0, (0,)) in neighbours(Shape(0, 0, ())).values()
+    assert Shape(1, 2, (5, 5)) not in neighbours(Shape(1, 2, (5, 5))).values()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_path"),
+    [
+        ("/home/me/out", True),
+        ("wrote C:\\games\\out", True),
+        ("out/world.pak", True),
+        ("12 MB/s", False),
+        ("2026/07/24", False),
+        ("https://example.com/a/b", False),
+    ],
+)
+def test_paths_in_a_report_are_told_from_other_text(text, is_path):
+    seen = {"baked": {"host_ids": False, "collisions": 0}, "searched": 0}
+    facts = PakObserver(SETUP).observe(Step("bake"), Reply(result={"notes": [{"a": text}]}), seen)
+    assert facts["report"]["paths"] == [text] * is_path
+
+
+def test_steps_that_the_engine_never_promised_to_take_are_illegal():
+    blob, alias = Step("add_blob", {"key": 0}), Step("add_alias", {"key": 1, "source": 0})
+    bake = {"crowd": 1, "shapes": 1, "assets": 0, "size": 64}
+    assert legal(SETUP, [Step("open_writer"), blob, Step("finish"), alias, Step("interrupt", bake | {"how": "kill"})])
+    for steps in (
+        [blob],
+        [Step("open_writer"), Step("finish")],
+        [Step("open_writer"), Step("restart"), blob],
+        [Step("open_stale", {"what": "version"})],
+        [Step("interrupt", bake | {"how": "rival"})],
+        [Step("interrupt", bake | {"how": "spoil"})],
+        [Step("bake", bake | {"cells": [], "host_ids": True})],
+        [Step("bake", bake | {"cells": [], "host_ids": False, "crowd": 0})],
+    ):
+        assert not legal(SETUP, steps)

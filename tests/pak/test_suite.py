@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+
+from fe_conformance.engine.job import plan_job, tasks_of
+from fe_conformance.engine.runner import open_runner
+from fe_conformance.observers import disk
+from fe_conformance.spec.config import Config
+from support import check, ids_with, problems
+
+ENGINES = Path(__file__).parent / "plain_engine.py"
+needs_failing_writes = pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
+
+
+def outcomes(impl, scenario, **options):
+    config = Config(discover=False, suites=["pak"], impl=impl, scenarios=[scenario])
+    job, catalog = plan_job(config)
+    with open_runner(job, catalog) as runner:
+        return [runner.run(task, **options) for task in tasks_of(job, catalog)]
+
+
+def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no_claim():
+    verdict = check(suites=["pak"], impl=f"{ENGINES}:WithHostFiles")
+    assert problems(verdict) == []
+    assert len(ids_with(verdict, "passed")) == 15
+
+
+@pytest.mark.parametrize(
+    ("engine", "scenario", "invariant"),
+    [
+        ("Hollow", "equal-checksums", "pak.addressable"),
+        ("Timid", "equal-checksums", "pak.no_silent_collision"),
+        ("GivesUpQuietly", "every-point", "pak.preserve"),
+        pytest.param("InPlace", "full-disk", "pak.atomic", marks=needs_failing_writes),
+        pytest.param("Dated", "same-later", "pak.deterministic", marks=pytest.mark.slow),
+    ],
+)
+def test_a_wrong_engine_fails_without_any_capability(engine, scenario, invariant):
+    (outcome,) = outcomes(f"{ENGINES}:{engine}", scenario, only=[invariant])
+    assert invariant in outcome.failures
+
+
+def test_an_engine_that_bakes_nothing_is_stopped_before_any_file_is_damaged():
+    (outcome,) = outcomes(f"{ENGINES}:Idle", "every-blob")
+    assert "wrote no file there" in outcome.faults[0].detail
+    assert not any(outcome.checks.values())
+
+
+@pytest.mark.parametrize("name", ["pak.legacy-hash", "pak.no-guard"])
+def test_a_silent_collision_shrinks_to_two_cells(name):
+    (outcome,) = outcomes(f"mutant:{name}", "known-collisions", only=["pak.no_silent_collision"])
+    (step,) = outcome.failures["pak.no_silent_collision"].steps
+    assert (step.facts["baked"]["cells"], step.facts["baked"]["keys"]) == (2, 2)
+    assert outcome.tally["real collisions met"] > 0
+
+
+def test_every_point_of_a_bake_meets_a_failure_a_cancellation_and_a_kill():
+    (outcome,) = outcomes("reference", "every-point")
+    points = ["header", "open lock", "open file", "extract", "write body", "write header", "sync", "rename", "remove"]
+    assert not outcome.failures
+    assert outcome.tally == {f"faults that fired ({how})": len(points) for how in ("fail", "cancel", "kill")}
