@@ -1,10 +1,15 @@
 """Ways to run the harness from a test."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 from fe_conformance.engine.job import plan_job, tasks_of
 from fe_conformance.engine.runner import open_runner
@@ -52,3 +57,18 @@ def cli(*args, cwd, **options):
     command = [sys.executable, "-P", "-m", "fe_conformance", *map(str, args)]
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=1800, **options)
     return Ran(done.returncode, done.stdout, done.stderr, Path(cwd))
+
+
+def program(name):
+    """A program's path. Its tests are skipped on a machine that lacks it, but never in CI."""
+    found = shutil.which(name)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+def write(folder, name, text):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return path

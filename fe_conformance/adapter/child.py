@@ -55,7 +55,7 @@ class Child:
     def greet(self, suites: Sequence[Suite]) -> Handshake:
         wanted = {suite.name: suite.adapter_operations for suite in suites}
         self._send([_Request(0, "hello", {"protocol": PROTOCOL, "suites": wanted})], idle=True)
-        deadline = time.monotonic() + self._launch.startup_timeout
+        deadline = time.perf_counter() + self._launch.startup_timeout
         banner = 0
         while banner <= MAX_BANNER_BYTES:
             if not self.process.wait_for_lines(deadline):
@@ -103,11 +103,12 @@ class Child:
         while True:
             if not process.lines:
                 process.streaming = self.due >= _STREAMING_FROM
-                flooding = deadline is not None and time.monotonic() > deadline
-                deadline = deadline or time.monotonic() + seconds
+                flooding = deadline is not None and time.perf_counter() > deadline
+                deadline = deadline or time.perf_counter() + seconds
                 if flooding or not process.wait_for_lines(deadline):
+                    what = "flooded its output" if flooding else "hung"
                     raise AdapterFault(
-                        f"the adapter {'flooded its output' if flooding else 'hung'}: no reply came within {seconds:g} s",
+                        f"the adapter {what}: no reply came within {seconds:g} s",
                         "Is each reply flushed? If the step is only slow, raise --timeout.",
                     )
             line = self._next_line()

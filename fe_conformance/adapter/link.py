@@ -32,6 +32,8 @@ class AdapterLink:
         self._begin: Json = {}
         self._called: Operation | None = None
         self._cases = 0
+        self.debugging = False
+        """Set while the step that a debugger should stop in is being driven."""
         self.enclosure = self.directory = self._scratch
 
     def greet(
@@ -93,14 +95,15 @@ class AdapterLink:
             self._checker.check(operation, reply)
         return reply
 
+    def check(self, operation: Operation, reply: Reply) -> None:
+        """For a reply that was taken straight from the child."""
+        self._checker.check(operation, reply)
+
     def call(self, op: str, args: Json) -> Reply:
         self._called = self._suite.operations[op]
         self.child.post(op, args, self.debugging)
         self.child.flush()
         return self.take(self._called)
-
-    debugging = False
-    """Set while the step that a debugger should stop in is being driven."""
 
     def resume(self, args: Json) -> Reply:
         self.child.resume(args)
@@ -139,6 +142,11 @@ class AdapterLink:
         if child is not None:
             child.process.close(grace)
             self._last_log = child.process.log
+
+    def exits_on_eof(self, seconds: float) -> bool:
+        self.greet([self._suite] if self._begin else self._greeted)
+        child, self._child = self.child, None
+        return child.process.close(seconds)
 
     def close(self) -> None:
         self._drop_others()

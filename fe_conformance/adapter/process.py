@@ -53,6 +53,8 @@ class Process:
         self.streaming = False
         """Set while many replies are due."""
         self.lines: deque[bytes] = deque()
+        self.waited = 0.0
+        """Seconds spent in `wait_for_lines`."""
         self._partial = bytearray()
         self._log = b""
         self._ended = False
@@ -83,11 +85,16 @@ class Process:
         """Fills `lines`, or gives False at the deadline."""
         exited_at = None
         while not self.lines:
-            if (now := time.monotonic()) > deadline and self._reads.empty():
+            if (now := time.perf_counter()) > deadline and self._reads.empty():
                 return False
             try:
-                self._take(self._reads.get(timeout=_POLL_SECONDS))
+                data = self._reads.get(timeout=_POLL_SECONDS)
             except queue.Empty:
+                data = None
+            self.waited += time.perf_counter() - now
+            if data is not None:
+                self._take(data)
+            else:
                 if (code := self._popen.poll()) is not None and now - (
                     exited_at := exited_at or now
                 ) > _TRAILING_SECONDS:
@@ -119,19 +126,21 @@ class Process:
         self._partial += rest
         self.lines.extend(whole)
 
-    def close(self, grace: float = 0) -> None:
-        """Ends the whole tree. With `grace`, the adapter first gets that long to leave by itself."""
+    def close(self, grace: float = 0) -> bool:
+        """Ends the whole tree. With `grace`, the adapter first gets that long to leave: tells if it did."""
         self._ended = True
         self._writes.put(b"")
         try:
             if grace:
                 self._threads[0].join(grace)
+            left = not self._threads[0].is_alive()
         finally:
             platform.kill_tree(self._popen)
         for thread in self._threads:
             thread.join(_POLL_SECONDS)
         if any(thread.is_alive() for thread in self._threads):
             platform.kill_marked(self._scratch)
+        return left
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:

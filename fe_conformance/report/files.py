@@ -7,6 +7,7 @@ import msgspec
 from fe_conformance.engine.cases import save_case
 from fe_conformance.engine.verdict import Verdict
 from fe_conformance.errors import UserError
+from fe_conformance.report.html import html_page
 from fe_conformance.report.junit import junit_xml
 from fe_conformance.spec.json_file import write_atomically
 
@@ -15,6 +16,7 @@ def write_reports(verdict: Verdict, out: Path) -> None:
     # Cases come first, so that a report never names one that is not there.
     for path, case in verdict.cases.items():
         save_case(case, out / path)
+    write_atomically(out / "report.html", html_page(verdict).encode())
     write_atomically(out / "junit.xml", junit_xml(verdict))
     write_atomically(out / "report.json", msgspec.json.format(msgspec.json.encode(verdict.report)) + b"\n")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from fe_conformance.engine.hunt import Catch
@@ -36,7 +35,7 @@ def matrix_json(catches: Sequence[Catch], problems: list[str]) -> Json:
     return {"mutants": rows, "problems": problems}
 
 
-def matrix(catches: Sequence[Catch], suites: Sequence[Suite], problems: list[str]) -> Iterator[RenderableType]:
+def matrix(catches: Sequence[Catch], suites: Sequence[Suite], problems: list[str]) -> Iterator[Text]:
     for suite in suites:
         own = [catch for catch in catches if catch.quarry.suite == suite.name]
         letters = [_column(index) for index in range(len(own))]

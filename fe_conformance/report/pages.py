@@ -1,6 +1,7 @@
 """The manual's reference pages, made from the specs and the protocol's schema so that they cannot drift."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -18,6 +19,11 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list
 
     body = [line(row) for row in rows]
     return [line(header), "|" + "---|" * len(header), *body, ""] if body else []
+
+
+def markdown_text(text: str) -> str:
+    """For text that is not ours, which must not become markup."""
+    return re.sub(r"[\\`*\[\]<&~]|(?<![A-Za-z0-9])_", r"\\\g<0>", text)
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -5,8 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from fe_conformance.adapter.platform import join_command
@@ -16,39 +15,37 @@ from fe_conformance.report.text import UNCONFIRMED, log_lines, printable, step_l
 from fe_conformance.spec.config import Config
 
 STYLES = {"passed": "green", "failed": "bold red", "error": "bold red", "not-exercised": "yellow"}
-# A file or a pipe has no width, and wrapping there only breaks searches.
-_UNWRAPPED = 200
 
 
 def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def show(parts: Iterable[RenderableType], console: Console | None = None) -> None:
+def show(parts: Iterable[Text], console: Console | None = None) -> None:
     console = console or Console(highlight=False)
-    if not console.is_terminal:
-        console.width = _UNWRAPPED
     for part in parts:
         # The terminal wraps long lines itself, which keeps a command whole for copying.
-        console.print(part, soft_wrap=isinstance(part, Text))
+        console.print(part, soft_wrap=True)
 
 
-def as_text(parts: Iterable[RenderableType]) -> str:
+def as_text(parts: Iterable[Text]) -> str:
     output = io.StringIO()
     show(parts, Console(file=output, color_system=None))
     return output.getvalue()
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> Table:
-    grid = Table(box=None, pad_edge=False)
-    for title in header:
-        grid.add_column(plain(title), overflow="fold")
-    for row in rows:
-        grid.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
-    return grid
+def table(header: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> Text:
+    cells = [[plain(title, "bold") for title in header]]
+    cells += [[plain(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        padded = [cell + " " * (width - cell.cell_len) for cell, width in zip(row[:-1], widths, strict=False)]
+        lines.append(Text("  ").join([*padded, row[-1]]))
+    return Text("\n").join(lines)
 
 
-def summary(verdict: Verdict, config: Config) -> Iterator[RenderableType]:
+def summary(verdict: Verdict, config: Config) -> Iterator[Text]:
     report = verdict.report
     if report.steps:
         for suite in dict.fromkeys(result.suite for result in report.results):
@@ -74,7 +71,7 @@ def summary(verdict: Verdict, config: Config) -> Iterator[RenderableType]:
     yield plain(report.summary, "bold red" if report.exit_code else "bold green")
 
 
-def _suite_table(suite: str, results: list[Result]) -> Table:
+def _suite_table(suite: str, results: list[Result]) -> Text:
     def cell(result: Result | None) -> Text:
         if result is None:
             return Text("-", "dim")
@@ -115,7 +112,7 @@ def case_story(case: Case) -> Iterator[Text]:
         yield plain("ADAPTER FAULT", "bold red").append(printable(f" ({where})") * bool(case.steps), "not bold default")
         yield plain(f"  {describe_fault(case)}", "bold")
     yield from (plain(f"  {line}") for line in step_lines(case))
-    if log := log_lines(case):
+    if log := log_lines(case.stderr):
         yield plain("\n  | ".join(["  The adapter's log ends:", *log]), "dim")
 
 

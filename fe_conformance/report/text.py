@@ -34,8 +34,8 @@ def step_lines(case: Case) -> list[str]:
     return [line(0), line(1), f"     ... {count - _SHOWN_STEPS + 1:,} more steps", *ends]
 
 
-def log_lines(case: Case) -> list[str]:
-    return [line[:300] for line in case.stderr.replace("\r\n", "\n").strip().split("\n")[-_LOG_LINES:] if line]
+def log_lines(log: str) -> list[str]:
+    return [line[:300] for line in log.replace("\r\n", "\n").strip().split("\n")[-_LOG_LINES:] if line]
 
 
 UNCONFIRMED = (

@@ -36,7 +36,7 @@ def _adapters(target: str, folder: str) -> list[Any]:
         module = importlib.import_module(where)
     if name and not hasattr(module, name):
         sys.exit(f"{where} has no {name!r}.")
-    chosen = getattr(module, name) if name else module
+    chosen = getattr(module, name) if name else getattr(module, "ADAPTERS", module)
     if isinstance(chosen, ModuleType):
         values = [value for key, value in vars(chosen).items() if not key.startswith("_")]
         values = [value for value in values if not str(getattr(value, "__module__", "")).startswith("fe_conformance.")]

@@ -24,8 +24,14 @@ EVALUATION_ERRORS = (ArithmeticError, LookupError, TypeError, ValueError)
 _LITERALS = {"true": True, "false": False, "null": None}
 _GUARDED = {ast.Add: "_add", ast.Mult: "_multiply", ast.Mod: "_modulo"}
 _SIGNS = {
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
-    ast.In: "in", ast.NotIn: "not in",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+    ast.NotIn: "not in",
 }
 
 Members = Mapping[str, Collection[str] | None]

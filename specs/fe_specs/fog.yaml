@@ -113,7 +113,8 @@ effects:
   refuse: {about: The store threw on a "read" or a "write"., fields: {time: number, access: string}}
 
 patterns:
-  walk: Moves a tile at a time, with pauses shorter than the debounce.
+  explore: Moves and reads. A save is owed only for tiles that a read has shown.
+  walk: Explores on and on, with pauses shorter than the debounce.
   revisit: Ends the visit in any way, and enters a known zone again.
   outage: Breaks the store, plays on, mends it and explores something new.
   speckle: Explores half of the largest map's tiles, at random.
@@ -128,6 +129,7 @@ facts:
     wrongly_hidden: Tiles inside the shape that are not 2.
     forgotten: Tiles that were loaded or revealed, and are 0.
     invented: Tiles above 0 that were neither loaded nor revealed.
+    vanished: Tiles that were above 0 at the read before, and are 0.
   load:
     restarted: Whether there was a restart since this zone was last entered.
     planted: Whether the harness wrote this save.
@@ -154,7 +156,7 @@ facts:
   flush:
     wrote: Whether a step that ended a visit with a change unsaved wrote to the store.
   wipe:
-    survivors: After a reset, the tiles above 0 outside the player's surroundings.
+    survivors: After a reset, the tiles that are still 1.
   trouble:
     refusals: How many times the store has thrown since the last restart. Present while that is above 0.
   save:
@@ -199,13 +201,13 @@ invariants:
   - id: fog.roundtrip
     says: After a restart, saved tiles come back as 1, and only the spawn's surroundings as 2.
     why: A player who comes back tomorrow expects yesterday's map, without seeing into all of it.
-    when: load.restarted and load.due > 0 and not (load.bad or load.outage)
+    when: load.restarted and load.due > 0 and not (load.bad or load.outage or load.planted)
     assert: load.lost == 0 and load.foreign == 0 and grid.wrongly_visible == 0
 
   - id: fog.isolation
     says: Different (zone, seed) pairs never share fog.
     why: A new dungeon that opens half explored gives its layout away.
-    when: load.other_zones > 0 and not (load.bad or load.was_reset)
+    when: load.other_zones > 0 and not (load.bad or load.was_reset or load.planted)
     assert: load.foreign == 0
 
   - id: fog.debounce
@@ -252,7 +254,7 @@ invariants:
       - when: trouble.refusals > 0
         assert: error == null
       - when: trouble.refusals > 0
-        assert: grid.forgotten == 0 and grid.invented == 0
+        assert: grid.vanished == 0
       - when: unsaved.resumed
         assert: unsaved.still_ms <= debounce_ms
       - when: load.outage and not load.bad
@@ -320,6 +322,7 @@ scenarios:
       - wait: {ms: =debounce_ms + 1}
       - for: {y: "range(0, size[1] + radius, radius)", x: "range(0, size[0] + radius, radius)"}
         do: [move: {x: =x, y: =y}]
+      - read
       - restart: {clean: true, new_process: true}
       - enter: {width: "=size[0]", height: "=size[1]"}
 
@@ -330,6 +333,7 @@ scenarios:
       - for: {i: range(40)}
         do:
           - move: {x: =i * width / 40, y: =i * height / 40}
+          - read
           - wait: {ms: "=min(debounce_ms - 1, max_loss_ms // 7)"}
       - restart
       - enter
@@ -355,20 +359,20 @@ scenarios:
 
   - name: save-and-return
     start: [enter]
-    property: {move: 6, walk: 3, wait: 5, revisit: 4, enter: 2, leave: 1, restart: 1, reset: 1, read: 1}
+    property: {explore: 6, walk: 3, wait: 5, revisit: 4, enter: 2, leave: 1, restart: 1, reset: 1}
     finish: [revisit]
     cases: 150
 
   - name: failing-store
     start: [enter]
-    property: {outage: 4, break_store: 2, move: 5, walk: 1, wait: 4, revisit: 3, enter: 1, reset: 1, read: 2}
+    property: {outage: 4, break_store: 2, explore: 5, move: 1, walk: 1, wait: 4, revisit: 3, enter: 1, reset: 1, read: 2}
     finish: [revisit]
     cases: 150
     steps: 30
 
   - name: bad-saves
     start: [enter]
-    property: {move: 5, wait: 2, damage: 3, plant: 2, revisit: 3, enter: 2}
+    property: {explore: 5, wait: 2, damage: 3, plant: 2, revisit: 3, enter: 2}
     finish: [revisit]
     cases: 100
     steps: 30

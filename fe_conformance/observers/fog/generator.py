@@ -129,7 +129,7 @@ class FogGenerator(Generator):
         was_inside, self._inside = self._inside, False
         return {} if was_inside else None
 
-    def present(self) -> Json | None:
+    def present(self) -> list[Step] | None:
         if not self._inside:
             return None
         width, height = self._sizes[self._name]
@@ -138,7 +138,8 @@ class FogGenerator(Generator):
         def near(centre: float, extent: int) -> int:
             return min(max(int(centre) + self.random.randint(-reach, reach), 0), extent - 1)
 
-        return {"tiles": [[near(self._x, width), near(self._y, height)] for _ in range(8)]}
+        tiles = [[near(self._x, width), near(self._y, height)] for _ in range(8)]
+        return [Step("read"), Step("present", {"tiles": tiles})]
 
     def break_store(self) -> Json:
         reads, writes = self.random.choice(((False, False), (False, False), (False, True), (True, False), (True, True)))
@@ -161,7 +162,10 @@ class FogGenerator(Generator):
 
     def _moves(self, count: int) -> list[Step]:
         steps = [] if self._inside else [Step("enter", self.enter(self._name))]
-        return steps + [Step("move", self._jump()) for _ in range(count)]
+        return steps + [step for _ in range(count) for step in (Step("move", self._jump()), Step("read"))]
+
+    def explore(self) -> list[Step]:
+        return self._moves(1)
 
     def walk(self) -> list[Step]:
         longest = self._params["debounce_ms"] - 1
@@ -197,4 +201,9 @@ class FogGenerator(Generator):
         spots = self.random.sample(range(width * height), width * height // (2 + 4 * radius * radius))
         place = {"zone": self._name[0], "seed": self._name[1], "width": width, "height": height}
         moves = [Step("move", {"x": spot % width, "y": spot // width}) for spot in spots]
-        return [Step("enter", place | {"x": 0, "y": 0, "radius": radius}), *moves, Step("wait", self.wait())]
+        return [
+            Step("enter", place | {"x": 0, "y": 0, "radius": radius}),
+            *moves,
+            Step("read"),
+            Step("wait", self.wait()),
+        ]

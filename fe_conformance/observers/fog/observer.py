@@ -1,4 +1,8 @@
-"""Follows the player, the grid and the store through a case."""
+"""Follows the player, the grid and the store through a case.
+
+The grid is held to the shape. Saves are held only to grids that were read, never to the shape, so that a wrong
+reveal does not show up as a wrong save too.
+"""
 
 import itertools
 from dataclasses import dataclass
@@ -15,6 +19,7 @@ from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 RESTARTS = ("restart", "damage", "plant")
 _FLUSHES = ("enter", "leave", "reset", *RESTARTS)
 _ILLEGAL = 3
+_MISTAKES = ("illegal", "wrongly_visible", "wrongly_hidden", "forgotten", "invented", "vanished")
 
 
 @dataclass
@@ -25,10 +30,13 @@ class Visit:
     radius: int
     visible: Tiles
     explored: Tiles
+    """`visible` and `explored` are what the grid should hold."""
+    states: NDArray[np.uint8] | None = None
+    """The last grid read."""
+    undisturbed: bool = True
+    """The store has done nothing since the first move that no read has followed."""
     unmerged: bool = False
     """The save could not be read, so its tiles may turn up at any time."""
-    blank: bool = False
-    """It was reset, and the engine waits for a move to show the player's surroundings."""
     changed_at: float | None = None
     """When the oldest change that no write has followed was made."""
     active_at: float = 0
@@ -77,6 +85,8 @@ class FogObserver(Observer):
         getattr(self, f"_{step.op}")(facts, reply, **step.args)
         if self._refused:
             self._trouble()
+        if self.visit and (reply.effects or step.op == "break_store"):
+            self.visit.undisturbed = False
         if self._refusals:
             facts["trouble"] = {"refusals": self._refusals}
         if self._saves:
@@ -106,11 +116,15 @@ class FogObserver(Observer):
         visit = self.visit = Visit(entered, **spawn, visible=visible, explored=visible.copy())
         visit.unmerged = "read" in self._refused
         states = self._states(reply)
-        explored = visible if states is None else states > 0
-        facts["load"] = entered.load(explored, visible, not visit.unmerged) | {"other_zones": len(self.zones) - 1}
-        visit.explored |= explored
+        visit.active_at = self.now
+        if states is None:
+            facts["load"] = entered.load(visible.view(np.uint8), visible, readable=False)
+        else:
+            facts["load"] = entered.load(states, visible, readable=not visit.unmerged)
+            visit.explored |= (states > 0) & entered.known
+        facts["load"]["other_zones"] = len(self.zones) - 1
+        entered.act(self.now)
         self._compare(facts, reply, states)
-        self._act(visible)
 
     def _zone(self, zone: str, seed: str, width: int, height: int) -> Zone:
         if (zone, seed) not in self.zones:
@@ -121,11 +135,12 @@ class FogObserver(Observer):
     def _move(self, facts: Facts, reply: Reply, **change: Any) -> None:
         visit = self.visit
         assert visit
-        vars(visit).update(change, blank=False)
+        vars(visit).update(change, active_at=self.now)
         visit.visible = self._sight(visit)
-        fresh = visit.visible > visit.explored
-        visit.explored |= fresh
-        self._act(fresh)
+        visit.explored |= visit.visible
+        if not visit.zone.unread_moves:
+            visit.zone.unread_moves = visit.undisturbed = True
+        visit.zone.act(self.now)
 
     def _set_radius(self, facts: Facts, reply: Reply, radius: int) -> None:
         self._move(facts, reply, radius=radius)
@@ -133,23 +148,21 @@ class FogObserver(Observer):
     def _sight(self, visit: Visit) -> Tiles:
         return sight(self.setup.params["shape"], visit.radius, visit.x, visit.y, *visit.zone.size)
 
-    def _act(self, fresh: Tiles) -> None:
-        """Only tiles that no save can hold yet are surely a change to the engine."""
-        visit = self.visit
-        assert visit
-        zone, visit.active_at = visit.zone, self.now
-        change: Tiles | None = fresh > zone.known
-        if change is None or not change.any():
-            change = None
-        else:
-            zone.known |= change
-            if self._troubled and not self._broken:
-                self._troubled, visit.resumed = False, True
-                change = visit.explored > zone.due
+    def _take_in(self, visit: Visit, states: NDArray[np.uint8]) -> None:
+        """Tiles that no save can hold yet are surely a change, made at the last move or before it."""
+        zone, explored = visit.zone, states > 0
+        change = explored > zone.known
+        visit.states, zone.unread_moves = states, False
+        if not change.any():
+            return
+        zone.known |= change
+        if self._troubled and visit.undisturbed and not (self._broken or self._refused):
+            self._troubled, visit.resumed = False, True
+            change = explored > zone.due
         if not self._troubled:
-            zone.act(self.now, change)
-            if change is not None and visit.changed_at is None:
-                visit.changed_at = self.now
+            zone.reveal(visit.active_at, change)
+            if visit.changed_at is None and visit.undisturbed:
+                visit.changed_at = visit.active_at
 
     def _wait(self, facts: Facts, reply: Reply, ms: int) -> None:
         self.now += ms
@@ -172,14 +185,14 @@ class FogObserver(Observer):
             visit.unmerged = False
         visit.changed_at = visit.saved_at = None
         around, states = self._sight(visit), self._states(reply)
-        explored = around if states is None else states > 0
-        facts["wipe"] = {"survivors": count(explored > around)}
-        visit.blank = states is not None and not (states == 2).any()
-        visit.visible = np.zeros_like(around) if visit.blank else around
-        visit.explored = explored | visit.visible
+        facts["wipe"] = {"survivors": 0 if states is None else count(states == 1)}
+        # The player's surroundings may wait for the next move, and need not count as a change to save.
+        visit.visible = np.zeros_like(around) if states is not None and not (states >= 2).any() else around
+        visit.explored, visit.states = visit.visible.copy(), None
+        if states is not None:
+            visit.explored |= states == 1
+            visit.zone.known |= states > 0
         self._compare(facts, reply, states)
-        # Whether the engine counts its own fresh reveal as a change to save is free.
-        visit.zone.known |= visit.explored
 
     def _leave(self, facts: Facts, reply: Reply) -> None:
         if self._refused:
@@ -195,7 +208,7 @@ class FogObserver(Observer):
         if clean:
             self._leave(facts, reply)
         elif self.visit:
-            self.visit.zone.act(self.now, None)
+            self.visit.zone.act(self.now)
         self.visit = None
 
     _damage = _plant = _restart
@@ -224,12 +237,10 @@ class FogObserver(Observer):
     def _present(self, facts: Facts, reply: Reply, tiles: list[list[int]]) -> None:
         visit = self.visit
         assert visit
-        if reply.error or visit.unmerged:
+        if reply.error or visit.states is None or visit.zone.unread_moves or visit.unmerged:
             return
-        looks = [
-            (int(visit.explored[y, x]) + int(visit.visible[y, x]), it)
-            for (x, y), it in zip(tiles, reply.result, strict=False)
-        ]
+        states = [int(visit.states[y, x]) for x, y in tiles]
+        looks = [(state, it) for state, it in zip(states, reply.result, strict=False) if state != _ILLEGAL]
         facts["look"] = {
             "asked": len(tiles),
             "answered": len(reply.result),
@@ -257,15 +268,14 @@ class FogObserver(Observer):
         assert visit
         if reply.error:
             return
-        grid = facts["grid"] = dict.fromkeys(
-            ("illegal", "wrongly_visible", "wrongly_hidden", "forgotten", "invented"), 0
-        )
+        grid = facts["grid"] = dict.fromkeys(_MISTAKES, 0)
         grid |= {"size": len(reply.result), "expected_size": visit.explored.size, "visible": count(visit.visible)}
         if states is None:
             return
         explored = states > 0
         if visit.unmerged:
-            visit.explored |= explored & visit.zone.known
+            visit.explored |= explored if visit.zone.unsure else explored & visit.zone.known
+            visit.zone.known |= (states == 1) & visit.zone.unsure
         self._compared = visit.explored.copy(), visit.visible, states
         if not np.array_equal(states, visit.explored.view(np.uint8) + visit.visible.view(np.uint8)):
             visible = states == 2
@@ -275,6 +285,8 @@ class FogObserver(Observer):
                 count(visit.visible > visible),
             )
             grid["forgotten"], grid["invented"] = count(visit.explored > explored), count(explored > visit.explored)
+            grid["vanished"] = 0 if visit.states is None else count((visit.states > 0) > explored)
+        self._take_in(visit, states)
 
     def _after_saves(self, facts: Facts, flushing: bool) -> None:
         params = self.setup.params
@@ -309,7 +321,8 @@ class FogObserver(Observer):
             elif zone and tiles.shape[::-1] not in zone.sizes:
                 save["problem"] = f"its header says {tiles.shape[1]}x{tiles.shape[0]}"
             elif zone and tiles.shape == zone.known.shape:
-                save["wrong_tiles"] += count(tiles > zone.known) + (0 if zone.bad else count(zone.due > tiles))
+                save["wrong_tiles"] += 0 if zone.unsure or zone.unread_moves else count(tiles > zone.known)
+                save["wrong_tiles"] += 0 if zone.bad else count(zone.due > tiles)
         return save
 
 

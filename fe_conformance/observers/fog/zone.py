@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fe_conformance.observers.fog.oracle import Tiles, count, resized
 from fe_conformance.steps import Json
@@ -14,6 +15,10 @@ class Zone:
         """Covers every size that the zone has had. `known` is a view of it."""
         self.sizes: set[tuple[int, int]] = set()
         self.restarted = self.planted = self.bad = self.was_reset = self.outage = False
+        self.unread_moves = False
+        """The player has moved since the grid was last read."""
+        self.unsure = False
+        """An earlier visit ended that way, so a save may hold tiles that `known` lacks."""
         self.size = (0, 0)
         self.resize(width, height)
 
@@ -43,28 +48,32 @@ class Zone:
         # A save made at another size may stand under a key of its own, out of this reset's reach.
         if len(self.sizes) == 1:
             self._ever[:] = False
+            self.unsure = self.unread_moves = False
         self.bad = self.planted = False
         self.was_reset = True
         self.owe_nothing()
 
-    def act(self, now: float, revealed: Tiles | None) -> None:
-        if not self._activity or self._activity[-1] != now:
+    def act(self, now: float) -> None:
+        if now not in self._activity[-1:]:
             self._activity.append(now)
-        if revealed is None:
-            return
-        if self._reveals and self._reveals[-1][0] == now:
-            revealed = revealed | self._reveals.pop()[1]
-        self._reveals.append((now, revealed))
+
+    def reveal(self, time: float, tiles: Tiles) -> None:
+        self.act(time)
+        if self._reveals and self._reveals[-1][0] == time:
+            tiles = tiles | self._reveals.pop()[1]
+        self._reveals.append((time, tiles))
 
     def flush(self) -> None:
         for _, tiles in self._reveals:
             self.due |= tiles
         self.excuse_unsaved()
 
-    def load(self, explored: Tiles, spawn: Tiles, readable: bool) -> Json:
+    def load(self, states: NDArray[np.uint8], sight: Tiles, readable: bool) -> Json:
         """Compares what came back with the above. The spawn's surroundings are explored whatever was saved."""
+        explored, spawn = states > 0, sight | (states > 1)
         loaded, missing = explored & ~spawn, ~(explored | spawn)
         age, still = self._oldest_loss(missing) if readable else (0, 0)
+        self.unsure |= self.unread_moves
         facts = {
             "restarted": self.restarted,
             "planted": self.planted,
@@ -72,14 +81,16 @@ class Zone:
             "was_reset": self.was_reset,
             "outage": self.outage or not readable,
             "tiles": count(loaded),
-            "foreign": count(loaded & ~self.known),
-            "due": count(self.due & ~spawn),
+            "foreign": 0 if self.unsure else count(loaded & ~self.known),
+            "due": count(self.due & ~sight),
             "lost": count(self.due & missing) if readable else 0,
             "lost_age_ms": age,
             "lost_still_ms": still,
         }
         self.known |= loaded
         self.excuse_unsaved()
+        # Unseen tiles of an earlier visit may lie under the spawn, and then showing them is no change to save.
+        self.known |= spawn & explored & self.unsure
         if readable:
             # Tiles that only memory held while the store was failing can come back without having been stored.
             proven = loaded if self.restarted or not self.outage else loaded & self.due

@@ -77,14 +77,12 @@ class ForgetsTrail(Grid):
         return super().look_from(x, y, radius)
 
 
-@faulty("fog.flag-bits", "fog.states")
-class FlagBits(Grid):
-    """Keeps explored and visible as two bits, so a tile in sight is 3."""
+@mutant("fog.flag-bits", "fog.states")
+class FlagBits(ReferenceFog):
+    """Shows the game explored and visible as two bits, so a tile in sight is 3."""
 
-    def look_from(self, x: float, y: float, radius: int) -> bool:
-        discovered = super().look_from(x, y, radius)
-        self.tiles[:] = self.tiles.replace(bytes([VISIBLE]), bytes([VISIBLE | EXPLORED]))
-        return discovered
+    def read(self) -> bytearray:
+        return super().read().replace(bytes([VISIBLE]), bytes([VISIBLE | EXPLORED]))
 
 
 @faulty("fog.loads-as-visible", "fog.roundtrip")

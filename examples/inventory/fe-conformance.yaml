@@ -1,0 +1,3 @@
+impl: bag.py
+specs: [specs]
+suites: [inventory]

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def compare(
+    paths: Annotated[list[Path], typer.Argument(metavar="REPORT...", help="report.json files, or results folders.")],
+    *,
+    summary: Annotated[bool, typer.Option("--summary", help="Only one row for each run.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown tables.")] = False,
+) -> None:
+    """Show implementations side by side and, for two runs, what changed."""
+    from fe_conformance.report.compare import changes, load_report, side_by_side, titles, totals
+    from fe_conformance.report.pages import markdown_table, markdown_text
+    from fe_conformance.report.terminal import STYLES, plain, show, table
+
+    reports = [load_report(path) for path in paths]
+    names = titles(reports, paths)
+    for header, rows in [*([] if summary else side_by_side(reports, names)), totals(reports, names)]:
+        if markdown:
+            text = markdown_table(list(map(markdown_text, header)), (list(map(markdown_text, row)) for row in rows))
+            show(map(plain, text))
+        else:
+            show([table(header, ([plain(cell, STYLES.get(cell, "")) for cell in row] for row in rows)), plain("")])
+    if len(reports) == 2 and not summary:
+        show(plain(f"- {markdown_text(line)}" if markdown else line) for line in changes(*reports))

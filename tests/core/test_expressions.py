@@ -1,0 +1,104 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fe_conformance.errors import UserError
+from fe_conformance.spec.expressions import Expression, Scope
+from fe_conformance.spec.yaml_file import Node
+
+SCOPE = Scope({"limit": None}, {"store": ["chars", "keys"], "a": None, "b": None})
+FACTS = {"store": {"chars": 14408, "keys": [1, 5, 9]}, "a": 3, "b": -2}
+PARAMS = {"limit": 2048}
+
+
+def expression(text):
+    return Expression(Node(text, "my.yaml", 7, {}), SCOPE)
+
+
+def _combine(parts):
+    operators = st.sampled_from(["+", "-", "*", "//", "%", "<", "<=", "==", "!=", ">", ">=", "and", "or"])
+    return st.one_of(
+        st.builds("({} {} {})".format, parts, operators, parts),
+        st.builds("{}({}, {})".format, st.sampled_from(["min", "max"]), parts, parts),
+        st.builds("(-{} if {} else (not {}))".format, parts, parts, parts),
+        st.builds("sum(a * {} for a in [{}, b] if a)".format, parts, parts),
+    )
+
+
+@given(st.recursive(st.sampled_from(["a", "b", "0", "7", "1.5", "limit"]), _combine, max_leaves=10))
+def test_agrees_with_python(text):
+    try:
+        expected = eval(text, FACTS | PARAMS)
+    except ZeroDivisionError:
+        with pytest.raises(UserError, match=r"my.yaml:7: .* cannot be evaluated"):
+            expression(text).evaluate(FACTS, PARAMS)
+    else:
+        assert expression(text).evaluate(FACTS, PARAMS) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "explanation"),
+    [
+        ("store.chars < limit", "store.chars < limit: 14408 < 2048 is false"),
+        ("a > 0 and b > 0 and limit < 0", "b > 0: -2 > 0 is false"),
+        ("a < 0 or b > 0", "a < 0: 3 < 0 is false, and b > 0: -2 > 0 is false"),
+        ("all(k < a for k in store.keys)", "k < a: 5 < 3 is false, for k = 5"),
+        ("not a", "not a: not 3 is false"),
+        ("a < 0 < store.keys[9]", "a < 0 < store.keys[9]: 3 < 0 < store.keys[9] is false"),
+    ],
+)
+def test_a_failure_shows_its_values(text, explanation):
+    assert expression(text).explain(FACTS, PARAMS) == explanation
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("store.char", "Did you mean 'chars'"),
+        ("limt", "Did you mean 'limit'"),
+        ("a = 1", "no expression"),
+        ("a is None", "Use == or !="),
+        ("a.__class__", "private"),
+        ("__import__('os')", "no function"),
+        ("open('x')", "no function"),
+        ("store.keys.pop()", "not allowed"),
+        ("(lambda: 1)()", "not allowed"),
+        ("9 ** 9 ** 9", "not allowed"),
+        ("1 << 99999999", "not allowed"),
+        ("f'{a}'", "not allowed"),
+        ("[1 for a.b in store.keys]", "plain names"),
+        ("-" * 500 + "1", "nested"),
+        ("(" * 900 + "1" + ")" * 900, "no expression"),
+        ("a + " * 900 + "a", "characters"),
+    ],
+)
+def test_refused_at_load(text, message):
+    with pytest.raises(UserError, match=f"my.yaml:7: .*{message}"):
+        expression(text)
+
+
+def _nested(step, start, depth):
+    for _ in range(depth):
+        start = f"[{step} for v in {start}]"
+    return start
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "'x' * 9999999999",
+        "[0] * 9999999999",
+        "'%9999999999d' % 1",
+        "range(99999999999)",
+        "sum(1 for i in range(9999) for j in range(9999))",
+        "[i in r for r in [range(99999)] for i in r]",
+        "[r for r in [range(99999)] for i in r]",
+        "sum([store.keys], [])",
+        _nested("v * v", "[99]", 40),
+        _nested("v + v", "['abcdefgh']", 45),
+        _nested("[v, v]", "[1]", 45),
+    ],
+)
+def test_cannot_run_away(text):
+    with pytest.raises(UserError, match="cannot be evaluated"):
+        expression(text).evaluate(FACTS, PARAMS)
