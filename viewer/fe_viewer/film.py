@@ -12,6 +12,7 @@ from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.base import Observer
 from fe_viewer.scene import HEIGHT, WIDTH, Moment
 from fe_viewer.scenes import generic, scene_for
+from fe_viewer.shipped import require_fit
 from fe_viewer.toolkit import Canvas, palette
 
 # The most observing that a jump has to repeat, until the snapshots outgrow their memory and are thinned.
@@ -33,7 +34,7 @@ class Film:
         """Why the generic scene had to stand in for the suite's, if it has had to."""
         self.observed = 0
         self.ready = False
-        self._scene = scene_for(case.suite)(case)
+        self._kind = scene_for(case.suite)
         self._observer: Any = None
         self._snapshots: list[tuple[int, bytes]] = []
         self._rewound: tuple[int, Any] = (-1, None)
@@ -79,6 +80,8 @@ class Film:
         return Moment(index, played, played.reply, self.fails_at(index), observer)
 
     def _observe_all(self) -> Iterator[None]:
+        require_fit(self.case)
+        self._scene = self._kind(self.case)
         self._observer = observer = (self._scene.observer or Observer)(self.case.setup)
         observer.begin(self.case.begin)
         spacing, due = SNAPSHOT_SECONDS, 0.0
@@ -111,6 +114,6 @@ class Film:
 
     def _blame(self, error: Exception, index: int) -> None:
         self.problem = (
-            f"The {self.case.suite} scene cannot show step {index + 1}, so steps and facts stand in. "
-            f"Was the case edited? ({type(error).__name__}: {str(error)[:200]})"
+            f"The {self.case.suite} scene stopped at step {index + 1}. Was the case edited? "
+            f"({type(error).__name__}: {str(error)[:200]})"
         )

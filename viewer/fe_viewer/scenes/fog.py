@@ -41,7 +41,7 @@ class FogScene(Scene[FogObserver, Note]):
             clock, store = bottom.columns(2, 1)
         if "look" in moment.facts:
             self._look(canvas, top, moment)
-        elif moment.failing and self.case.invariant == "fog.format" and "save" in moment.facts:
+        elif self.case.invariant == "fog.format" and "save" in moment.facts:
             self._save(canvas, top, moment)
         elif self._about_the_store and moment.failing and moment.index:
             # What was to be saved, which this step may have left behind or saved at last.
@@ -137,13 +137,16 @@ class FogScene(Scene[FogObserver, Note]):
         for ground in grounds:
             if not isinstance(saved, str) and saved.shape[::-1] == ground.size:
                 explored, actual = np.minimum(ground.states()[0], 1), saved.astype(np.uint8)
-                if (explored != actual).any():
+                if (explored != actual).any() == moment.failing:
+                    key, box = box.cut_bottom(16, gap=6)
                     self._compare(canvas, box, ground, explored, actual, ("What was explored", "What the save says"))
+                    legend(canvas, key, list(zip(_COLOURS[:2], STATES, strict=False)))
                     return
         texts = [("The save should be", vector)] * bool(vector) + [("The save that was written", text)]
         for place, (title, value) in zip(box.rows(*[1] * len(texts)), texts, strict=True):
             problem = moment.facts["save"]["problem"] or "" if value is text else ""
-            canvas.paragraph(panel(canvas, place, title, problem, fault=value is text), value, size=15, style="mono")
+            room = panel(canvas, place, title, problem, fault=moment.failing and value is text)
+            canvas.paragraph(room, value, size=15, style="mono")
 
     def _look(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
         look, params = moment.facts["look"], self.case.params

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from fe_viewer import inspection
 from fe_viewer.film import Film
+from fe_viewer.shipped import meanings
 from fe_viewer.toolkit import Box, Canvas, palette, words
 
 TABS = ("Step", "Stderr", "Case")
@@ -21,6 +22,7 @@ class Line(NamedTuple):
     heading: bool = False
     fault: bool = False
     tip: str = ""
+    """The whole value, where it takes several lines."""
 
 
 class Details:
@@ -61,8 +63,12 @@ class Details:
             # One more than is shown, to know whether there are more. A step may have thousands of effects.
             wrapped = list(islice(_wrap(canvas, lines, body.w), int(self._first) + room + 1))
             shown = self._window(len(wrapped), room)
+            told = meanings(film.case)
             for row, line in enumerate(wrapped[shown]):
-                _draw_line(canvas, Box(body.x, body.y + row * LINE, body.w, LINE), line)
+                place = Box(body.x, body.y + row * LINE, body.w, LINE)
+                _draw_line(canvas, place, line)
+                if line.name in told and (self.tab == "Case" or "." in line.name):
+                    canvas.hover(_columns(place)[0], f"{line.name}: {told[line.name]}")
             more = len(wrapped) > shown.stop
         for arrow, y, wanted in (("▲", body.y, shown.start > 0), ("▼", body.bottom - 14, more)):
             if wanted:

@@ -48,7 +48,8 @@ class Player(Screen):
     def key(self, name: str, *, shift: bool = False) -> None:
         stride = 10 if shift else 1
         moves = {"RIGHT": stride, "DOWN": stride, "LEFT": -stride, "UP": -stride, "PAGEDOWN": 100, "PAGEUP": -100}
-        places = {"HOME": 0, "END": self.film.last, "F": self.film.failure}
+        failed = self.film if self.film.case.failed_step else self.saved
+        places = {"HOME": 0, "END": self.film.last, "F": failed.failure}
         zooms = {"+": _ZOOM_STEP, "=": _ZOOM_STEP, "-": 1 / _ZOOM_STEP, "0": 1 / MOST_ZOOM}
         if name in moves:
             self.go(self.index + moves[name])

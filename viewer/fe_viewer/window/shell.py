@@ -3,6 +3,7 @@
 from typing import Any
 
 import pyglet
+from PIL import Image
 
 from fe_conformance.errors import UserError
 from fe_viewer.toolkit import Canvas, Point
@@ -25,6 +26,7 @@ class Shell:
         self._scale = 1.0
         self._pointer: Point | None = None
         self._texture: Any = None
+        self._buffer = pyglet.image.buffer.Framebuffer()
         self._held: tuple[str, bool] | None = None
         self._until_repeat = 0.0
 
@@ -40,7 +42,9 @@ class Shell:
             self._key(*self._held)
         if self.screen.tick(seconds) or self._stale:
             self._stale = False
-            self.window.draw(seconds)
+            self.window.switch_to()
+            self.on_draw()
+            self.window.flip()
             title = "".join(filter(str.isprintable, self.screen.title[:200])) + " - fe-conformance"
             if title != self.window.caption:
                 self.window.set_caption(title)
@@ -54,12 +58,7 @@ class Shell:
             x, y = self._pointer
             if tip := canvas.tip_at((x * self._scale, y * self._scale)):
                 draw_tip(canvas, self._pointer, tip)
-        if self._texture is None or (self._texture.width, self._texture.height) != (width, height):
-            self._texture = pyglet.image.Texture.create(width, height, min_filter=pyglet.gl.GL_NEAREST)
-        # OpenGL's rows run upward.
-        rows = canvas.picture.tobytes("raw", "RGBX", 0, -1)
-        self._texture.blit_into(pyglet.image.ImageData(width, height, "RGBA", rows), 0, 0, 0)
-        self._texture.blit(0, 0)
+        self._present(canvas.picture)
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         keys = pyglet.window.key
@@ -107,6 +106,19 @@ class Shell:
 
     def on_close(self) -> None:
         pyglet.clock.unschedule(self.tick)
+
+    def _present(self, picture: Image.Image) -> None:
+        """In the window's own pixel format this is a plain copy, where a quad costs a software renderer 17 ms."""
+        gl, (width, height) = pyglet.gl, picture.size
+        if self._texture is None or (self._texture.width, self._texture.height) != picture.size:
+            self._texture = pyglet.image.Texture.create(width, height, internalformat=gl.GL_RGBA, fmt=gl.GL_BGRA)
+            self._buffer.attach_texture(self._texture)
+        rows = picture.tobytes("raw", "BGRX")
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
+        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, width, height, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, rows)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._buffer.id)
+        # The target is upside down, as OpenGL's rows run upward.
+        gl.glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
     def _key(self, name: str, shift: bool) -> None:
         self.screen.key(name, shift=shift)

@@ -45,7 +45,7 @@ class Stage:
         scene = self._drawn[1]
         left, top = round(box.x * canvas.scale), round(box.y * canvas.scale)
         canvas.picture.paste(scene.picture, (left, top))
-        canvas.hover(box, lambda x, y: scene.tip_at((x * canvas.scale - left, y * canvas.scale - top)))
+        canvas.hover(box, lambda x, y: _tip(scene, (x * canvas.scale - left, y * canvas.scale - top)))
         if self.zoom > 1:
             badge = Box(box.right - 70, box.bottom - 26, 62, 20)
             canvas.rect(badge, palette.INK)
@@ -54,3 +54,10 @@ class Stage:
     @property
     def _scale(self) -> float:
         return min(self.box.w / WIDTH, self.box.h / HEIGHT) * self.zoom
+
+
+def _tip(scene: Canvas, pixel: Point) -> str | None:
+    try:
+        return scene.tip_at(pixel)
+    except Exception as error:  # As in drawing: nothing vouches for what a case holds.
+        return f"Was the case edited? ({type(error).__name__})"

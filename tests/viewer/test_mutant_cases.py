@@ -1,0 +1,37 @@
+"""Every mutant's case is drawn by its suite's own scene, at every step."""
+
+import numpy as np
+import pytest
+
+from fe_conformance.engine.cases import load_case
+from fe_conformance.spec.catalog import Catalog
+from fe_viewer.film import Film
+from fe_viewer.scene import HEIGHT, WIDTH
+from fe_viewer.scenes import generic, scene_for
+from fe_viewer.toolkit import palette
+
+SUITES = Catalog().names
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_a_shipped_suite_has_a_scene_of_its_own(suite):
+    assert scene_for(suite) is not generic.SCENE
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suite", SUITES)
+def test_every_mutants_case_renders_at_every_step(suite, hunted):
+    paths = hunted(suite).cases
+    assert paths
+    for path in paths:
+        film = Film(load_case(path))
+        failure = film.draw(film.failure)
+        assert (np.asarray(failure.picture) == palette.FAULT).all(axis=2).any(), f"{path} marks no fault"
+        for x in range(0, WIDTH, 24):
+            for y in range(0, HEIGHT, 24):
+                assert isinstance(failure.tip_at((x, y)), str | None)
+        for index in reversed(range(len(film.case.steps))):
+            film.draw(index)
+        assert film.problem is None, path
+        assert film.observed == sum(played.reply is not None for played in film.case.steps), path
+        assert film.draw(film.failure).picture == failure.picture, f"{path} depends on what was drawn before"
