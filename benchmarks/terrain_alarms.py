@@ -34,7 +34,7 @@ def surveys(setup: Setup, seed: int) -> list[Step]:
 def count_alarms(impl: str, seeds: int) -> int:
     alarms: Counter[str] = Counter()
     facts = []
-    with open_runner(*plan_job(Config(impl=impl, suites=["terrain"]))) as runner:
+    with open_runner(*plan_job(Config(discover=False, impl=impl, suites=["terrain"]))) as runner:
         link, target = runner.target("terrain", "ladder-a")
         assert target, f"{impl} does not claim the suite"
         judge = Judge(target.invariants, target.constants, "surveys")

@@ -15,7 +15,7 @@ params:
     maximum: 1024
     default: 64
     about: How many pairs of small canvases `vary` and `reach` look at before they give up finding a difference.
-  seam_strips: {type: integer, minimum: 1, maximum: 1024, default: 16, about: The most strips that `cross` lays over a line.}
+  seam_strips: {type: integer, minimum: 1, maximum: 1024, default: 16, about: The most strips laid over one line.}
   seam_quorum: {type: integer, minimum: 1, maximum: 1024, default: 6, about: How many of those strips must show a seam.}
   seam_ratio:
     {type: number, minimum: 1, default: 8, about: A seam is a jump of more than this times any other in its strip.}
@@ -81,15 +81,21 @@ operations:
     args:
       seed: &seed {type: string, pattern: "^(0|[1-9][0-9]{0,77})$", default: "1"}
       body_id: &body {type: string, minLength: 1, readOnly: true, default: "=inputs.bodies[0]"}
-      step_index: &step {type: integer, minimum: 0, maximum: 4294967295, default: 0}
+      step_index: {type: integer, minimum: 0, maximum: 4294967295, default: 0}
       center:
         type: array
         items: {type: integer, minimum: -9007199254740991, maximum: 9007199254740991}
         minItems: 2
         maxItems: 2
         default: [0, 0]
+      # Not shrunk: a single cell shows nothing in the viewer, and may agree by chance.
       extent:
-        {type: array, items: {type: integer, minimum: 0, maximum: 4294967295}, minItems: 2, maxItems: 2, default: [8, 8]}
+        type: array
+        items: {type: integer, minimum: 0, maximum: 4294967295}
+        minItems: 2
+        maxItems: 2
+        readOnly: true
+        default: [16, 16]
       min_wl_m: {type: integer, minimum: 0, maximum: 4294967295, default: =min(inputs.cutoffs)}
       workers: {type: integer, minimum: 1, maximum: 16, default: 1}
     result:
@@ -134,7 +140,7 @@ operations:
       which: {type: integer, minimum: 0, default: 0}
       seed: *seed
       body_id: *body
-      step_index: *step
+      step_index: &step {type: integer, minimum: 0, readOnly: true, default: 0}
       luck: &luck {type: integer, minimum: 0, readOnly: true, default: 0}
   cross:
     about: >-
@@ -174,8 +180,8 @@ patterns:
   pan: A window, and the same moved by whole cells.
   off_grid: A window, and the same with its centre between two points of the grid.
   crew: One request with one worker, and with several in new instances.
-  elsewhere: A request at each step, and the same in a new process.
-  backward: As `elsewhere`, and then in the opposite order in a third process.
+  elsewhere: A request at each step in a new process, and the same in another.
+  backward: Pairs of like requests in a new process, the same in another, and in the opposite order in a third.
 
 facts:
   request:
@@ -299,11 +305,11 @@ scenarios:
       - for:
           step: "[0, len(spacings) - 1]"
           sign: [-1, 1]
-          edge: "[sign * (inputs.range_m // spacings[step] - 2) * spacings[step]]"
+          edge: "[sign * (inputs.range_m // spacings[step] - 7) * spacings[step]]"
           seed: "['0' if sign < 0 else '4294967295']"
         do:
           - restart
-          - derive: &end {seed: =seed, step_index: =step, center: [=edge, =edge], extent: [5, 5]}
+          - derive: &end {seed: =seed, step_index: =step, center: [=edge, =edge], extent: [15, 15]}
           - restart
           - derive: *end
 
@@ -331,7 +337,7 @@ scenarios:
       - for: {step: "range(1, len(spacings))", seed: "[str(step + 1)]"}
         do:
           - derive: {seed: =seed, step_index: =step, extent: [128, 96]}
-          - derive: {seed: =seed, step_index: =step, extent: [96, 96], center: ["=37 * spacings[step]", "=11 * spacings[step]"]}
+          - derive: {seed: =seed, step_index: =step, extent: [96, 72], center: ["=37 * spacings[step]", 0]}
 
   - name: bad-requests
     example:
@@ -397,6 +403,7 @@ scenarios:
       - reach: {step_index: 1}
 
   - name: surveys
+    effort: normal
     property: {vary: 1, cross: 1, reach: 1}
     cases: 10
     steps: 8
@@ -412,6 +419,7 @@ scenarios:
     steps: 1
 
   - name: down-the-ladder
+    effort: normal
     property: {descend: 1}
     cases: 20
     steps: 1
@@ -441,11 +449,19 @@ scenarios:
     example:
       - derive: &largest {step_index: =len(spacings) - 1, extent: [=max_width, =max_height]}
       - for: {x: "[-(max_width // 2), 0, max_width // 2]", y: "[-(max_height // 2), 0, max_height // 2]"}
-        do: [derive: {step_index: =len(spacings) - 1, extent: [96, 96], center: ["=x * spacings[-1]", "=y * spacings[-1]"]}]
+        do:
+          - derive: {step_index: =len(spacings) - 1, center: ["=x * spacings[-1]", "=y * spacings[-1]"]}
       - restart
       - derive: *largest
-      - for: {workers: "[4] if 'workers' in capabilities else []"}
-        do: [derive: {step_index: =len(spacings) - 1, extent: [=max_width, =max_height], workers: =workers}]
+
+  - name: largest-canvas-shared
+    needs: [workers]
+    effort: deep
+    when: max(max_width, max_height) * spacings[-1] <= inputs.range_m
+    example:
+      - derive: *largest
+      - restart
+      - derive: {step_index: =len(spacings) - 1, extent: [=max_width, =max_height], workers: 7}
 
   - name: new-process
     property: {elsewhere: 1}

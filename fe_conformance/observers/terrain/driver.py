@@ -9,8 +9,8 @@ from fe_conformance.observers.terrain.surveys import SURVEYS
 from fe_conformance.observers.terrain.windows import Window
 from fe_conformance.steps import Json, Reply, Step
 
-# As far apart as zones go, and each in a form that needs no time zone database.
-_TIME_ZONES = ("EST-14", "WST+12")
+# A zone that nobody lives in, in the form that needs no time zone database.
+_ELSEWHERE = {"PYTHONHASHSEED": "7919", "TZ": "ELS-13:17"}
 
 
 class TerrainDriver(Driver[TerrainObserver]):
@@ -25,9 +25,8 @@ class TerrainDriver(Driver[TerrainObserver]):
         if not new_process:
             return link.begin()
         link.kill()
-        count = self.observer.history.process
-        env = {"PYTHONHASHSEED": str(7919 + count), "TZ": _TIME_ZONES[count % len(_TIME_ZONES)]}
-        return link.begin(env=env, cwd=link.directory)
+        # Going back to the usual surroundings is as great a change, and leaves a process that the next case can use.
+        return link.begin() if self.observer.history.process % 2 else link.begin(env=_ELSEWHERE, cwd=link.directory)
 
     def _overask(self, link: Link, side: int) -> tuple[Reply, Json | None]:
         if not self.observer.refuses_oversize:

@@ -99,10 +99,13 @@ class TerrainGenerator(Generator):
 
     def elsewhere(self) -> list[Step]:
         steps = _derives([self._request(step, edges=False) for step in range(len(self._ladder.spacings))])
-        return [*steps, _NEW_PROCESS, *steps]
+        # The process that is running has served other cases, which a saved case could not bring back.
+        return [_NEW_PROCESS, *steps, _NEW_PROCESS, *steps]
 
     def backward(self) -> list[Step]:
-        steps = _derives(self._kin(self._request(self._step(), edges=False)))
+        # Each pair has a world of its own, so that turning the order round changes which of the two came first.
+        families = [self._kin(self._request(self._step(), edges=False)) for _ in range(6)]
+        steps = _derives([it for rank, kin in enumerate(families, 1) for it in (kin[0], kin[min(rank, len(kin) - 1)])])
         return [_NEW_PROCESS, *steps, _NEW_PROCESS, *steps, _NEW_PROCESS, *steps[::-1]]
 
     def _survey(self, step: int) -> Json:
@@ -120,7 +123,8 @@ class TerrainGenerator(Generator):
     def _request(self, step: int, *, edges: bool = True) -> Json:
         ladder = self._ladder
         window = self._window(step, self._cell(step), self._cell(step), edges=edges)
-        request = ladder.request(self._seed(), self.random.choice(ladder.bodies), step, window)
+        seed = self._seed() if edges else self.random.getrandbits(ladder.seed_bits)
+        request = ladder.request(seed, self.random.choice(ladder.bodies), step, window)
         return request | {"min_wl_m": self.random.choice(ladder.cutoffs)} if edges else request
 
     def _cell(self, step: int) -> int:

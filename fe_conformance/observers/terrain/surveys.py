@@ -72,7 +72,7 @@ class Variety(Survey):
         for probe in range(self.params["probes"]):
             # A seed or a body need not show at every step: the coarsest may be drawn by hand.
             step = (self.args["step_index"] + probe * (what in ("seed", "body"))) % len(ladder.spacings)
-            x, y, elsewhere = (self._anywhere(step) for _ in range(3))
+            x, y, elsewhere = (self._anywhere(step, evenly=probe % 4 > 0) for _ in range(3))
             yield ladder.request(seed, body, step, Window(x, y, x + self._SIDE, y + self._SIDE))
             x, y = elsewhere if what == "x" else x, elsewhere if what == "y" else y
             yield ladder.request(
@@ -87,10 +87,10 @@ class Variety(Survey):
     def facts(self) -> Facts:
         return {"variety": {"pairs": len(self.pairs), "differing": sum(_differ(*pair) for pair in self.pairs)}}
 
-    def _anywhere(self, step: int) -> int:
-        """Every scale is as likely, so that an island round the origin is found as well as a distant continent."""
+    def _anywhere(self, step: int, evenly: bool) -> int:
+        """Spread evenly, to get out of any one ocean, or over every scale, to find an island round the origin."""
         reach = self.ladder.reach(step) - self._SIDE
-        spread = min(reach, 1 << self.random.randint(3, reach.bit_length()))
+        spread = reach if evenly else min(reach, 1 << self.random.randint(3, reach.bit_length()))
         return self.random.randint(-spread, spread)
 
 

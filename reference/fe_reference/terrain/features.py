@@ -17,7 +17,7 @@ _BLURS = 3
 MARGIN = _BLURS + _CATCHMENT_REACH + _RUN + 4
 """No node depends on one that is further away, so a patch with this margin gives every window the same features."""
 
-_CLIFF_DROPS = np.interp(range(24), [3, 9, 12, 14, 21], [4, 14, 28, 44, 150]).tolist()
+_CLIFF_DROPS = np.interp(range(24), [3, 9, 12, 14, 21], [4, 10, 22, 40, 150]).tolist()
 """For nodes of each level, the least drop across two of them that makes a cliff."""
 _NEIGHBOURS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _NEARNESS = np.array([1] * 5 + [0.7] * 4, np.float32)[:, None]

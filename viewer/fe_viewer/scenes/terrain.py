@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from fe_conformance.observers.terrain.canvases import Comparison
 from fe_conformance.observers.terrain.observer import Match, TerrainObserver
 from fe_conformance.observers.terrain.surveys import Reach, Seam, Survey, Variety, finite
 from fe_conformance.observers.terrain.windows import Window
-from fe_conformance.steps import Json
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.toolkit import Box, Canvas, Grid, difference, grid, headline, palette, panel, ring, table
 from fe_viewer.toolkit.words import brief, call, count
@@ -142,7 +142,7 @@ def _verdict(group: str, match: Match, moment: Moment[TerrainObserver]) -> str:
     elif group == "floored":
         subject = f"A centre off the grid, which floors to that of step {match.step}"
     else:
-        subject = f"A window that shares ground with that of step {match.step}"
+        subject = f"This window, where it overlaps that of step {match.step}"
     return f"{subject}, " + (f"has other values in {count(match.differing, 'cell')}." if match.differing else "agrees.")
 
 
@@ -162,7 +162,7 @@ def _draw_fields(canvas: Canvas, box: Box, land: Land) -> None:
     rooms = [room for row in box.rows(1, 1) for room in row.columns(1, 1, 1, 1)] if len(names) > 1 else [box]
     for name, room in zip(names, rooms, strict=False):
         values = land.fields[name][::stride, ::stride]
-        room = panel(canvas, room, name, f"{values.min():.6g} to {values.max():.6g}")
+        room = panel(canvas, room, name, _range(values))
         grid(canvas, room, _shade([values])[0], lambda x, y, values=values: str(values[y, x]))  # type: ignore[misc]
 
 
@@ -204,22 +204,32 @@ def _draw_match(canvas: Canvas, box: Box, group: str, match: Match, number: int)
         )
         return _Map(drawn, window, stride, later.spacing)
 
+    maps = []
     for room, land, picture, step in zip(rooms, (earlier, later), pictures, (match.step, number), strict=False):
-        drawn = show(panel(canvas, room, f"Step {step}: {field}", "outlined: shared ground"), picture, land.window)
+        lines = [it["points"] for features in land.lists.values() for it in features]
+        note = "white: its features" if group == "lists" else _range(land.fields[field])
+        maps.append(show(panel(canvas, room, f"Step {step}: {field}", note), picture, land.window))
         if group == "lists":
-            drawn.trace(canvas, [it["points"] for features in land.lists.values() for it in features], palette.WHITE)
-        drawn.outline(canvas, shared)
-    note = f"{count(match.differing, 'piece' if group == 'lists' else 'cell')} wrong" if match.differing else "the same"
-    room = panel(canvas, rooms[2], "Shared ground", note, fault=match.differing > 0)
+            maps[-1].trace(canvas, lines, palette.WHITE)
+        if earlier.window != later.window:
+            maps[-1].outline(canvas, shared)
+    note = f"{count(match.differing, 'piece' if group == 'lists' else 'cell')} wrong" if match.differing else "none"
+    title = "Difference" if earlier.window == later.window else "Difference in the frame"
     # A block is marked if any of its cells is wrong, or thinning a large canvas would hide the fault.
     blocks = np.logical_or.reduceat(wrong, range(0, shared.height, stride), 0)
     blocks = np.logical_or.reduceat(blocks, range(0, shared.width, stride), 1)
-    drawn = show(room, difference(common, blocks), shared)
+    maps.append(
+        show(panel(canvas, rooms[2], title, note, fault=match.differing > 0), difference(common, blocks), shared)
+    )
     if group == "lists" and match.differing:
         lone = sorted(sorted(points) for _, _, points in comparison.marks(earlier) ^ comparison.marks(later))
-        drawn.trace(canvas, lone, palette.FAULT)
-        for x, y in [points[0] for points in lone if len(points) == 1][:20]:
-            ring(canvas, Box(*drawn.at(x, y), 0, 0))
+        maps[-1].trace(canvas, lone, palette.FAULT)
+        for drawn, (x, y) in product(maps, [points[0] for points in lone if len(points) == 1][:20]):
+            ring(canvas, Box(*drawn.at(x, y), 0, 0).inset(-5))
+
+
+def _range(values: NDArray[Any]) -> str:
+    return f"{values.min():.5g} to {values.max():.5g}"
 
 
 class _Map(NamedTuple):
@@ -269,15 +279,15 @@ def _draw_variety(canvas: Canvas, survey: Variety, moment: Moment[TerrainObserve
         canvas.label(sign, "the same" if same else "different", colour, style="bold", align="centre")
 
 
-def _draw_profiles(canvas: Canvas, box: Box, profiles: Sequence[NDArray[np.float64]], span: float) -> None:
+def _draw_profiles(canvas: Canvas, box: Box, profiles: Sequence[NDArray[np.float64]]) -> None:
     """Side views, each on a baseline of its own."""
     for row, profile in zip(box.rows(*[1] * max(4, len(profiles)), gap=6), profiles, strict=False):
         xs = np.linspace(row.x, row.right, len(profile))
-        ys = row.bottom - 3 - (profile - profile.min()) / (span or np.ptp(profile) or 1) * (row.h - 6)
+        ys = row.bottom - 3 - (profile - profile.min()) / (np.ptp(profile) or 1) * (row.h - 6)
         points = list(zip(xs.tolist(), ys.tolist(), strict=True))
         canvas.polygon([(row.x, row.bottom), *points, (row.right, row.bottom)], palette.tint(palette.BLUE))
         canvas.line(points, palette.BLUE, 2)
-        canvas.hover(row, f"from {profile.min():.6g} to {profile.max():.6g}")
+        canvas.hover(row, _range(profile))
 
 
 def _draw_seam(canvas: Canvas, survey: Seam, moment: Moment[TerrainObserver]) -> None:
@@ -292,7 +302,7 @@ def _draw_seam(canvas: Canvas, survey: Seam, moment: Moment[TerrainObserver]) ->
         canvas, room, f"{field} from the side, in different worlds", f"cells of {survey.canvases[0].spacing:,} m"
     )
     label, room = room.cut_top(18)
-    _draw_profiles(canvas, room, [survey.profile(strip, field) for strip in survey.canvases[:6]], 0)
+    _draw_profiles(canvas, room, [survey.profile(strip, field) for strip in survey.canvases[:6]])
     colour, middle = palette.FAULT if moment.failing else palette.MUTED, room.centre[0]
     canvas.label(label, line, palette.FAULT_TEXT if moment.failing else palette.INK, style="bold", align="centre")
     canvas.dashed((middle, room.y), (middle, room.bottom), colour, 2)
@@ -300,14 +310,13 @@ def _draw_seam(canvas: Canvas, survey: Seam, moment: Moment[TerrainObserver]) ->
 
 def _draw_reach(canvas: Canvas, survey: Reach, moment: Moment[TerrainObserver]) -> None:
     field, near, far = survey.best()
-    args: Json = survey.args
+    args = survey.args
     edge = f"{args['axis']} = {-survey.ladder.range_m if args['negative'] else survey.ladder.range_m:,} m"
     text = f"Near the origin {field} changes at {near:.0%} of the cells. At the world's edge, {far:.0%} at best."
     rooms = headline(canvas, text, fault=moment.failing).columns(1, 1)
     sides = [[finite(survey.along(pair[side], field)[0]) for pair in survey.pairs[:6]] for side in (0, 1)]
-    span = max(float(np.ptp(profile)) for side in sides for profile in side)
-    _draw_profiles(canvas, panel(canvas, rooms[0], "Near the origin", f"{field} from the side"), sides[0], span)
-    _draw_profiles(canvas, panel(canvas, rooms[1], f"At the edge, {edge}", fault=moment.failing), sides[1], span)
+    _draw_profiles(canvas, panel(canvas, rooms[0], "Near the origin", f"{field} from the side"), sides[0])
+    _draw_profiles(canvas, panel(canvas, rooms[1], f"At the edge, {edge}", fault=moment.failing), sides[1])
 
 
 SCENE = TerrainScene
