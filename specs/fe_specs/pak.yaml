@@ -116,8 +116,8 @@ operations:
             environment: *environment
             structure: *structure
             surfaces: *surfaces
-      crowd: {type: integer, minimum: 0, maximum: 1000000, default: 0}
       shapes: &shapes {type: integer, minimum: 1, maximum: 100000, default: 1}
+      crowd: {type: integer, minimum: 0, maximum: 1000000, default: 0}
       assets: &assets {type: integer, minimum: 0, maximum: 1000, default: 0}
       size: &size {type: integer, minimum: 32, maximum: 1000000, default: 64}
       twins: &flag {type: boolean, default: false}
@@ -231,12 +231,13 @@ operations:
     args:
       how: {enum: [fail, cancel, kill, rival, full, spoil]}
       first: {type: integer, minimum: 1, default: 1}
-      count: {type: integer, minimum: 1, maximum: 100000, default: 100000}
+      # Not shrunk, as each try would cost a bake, or a process, for every point.
+      count: {type: integer, minimum: 1, maximum: 100000, default: 100000, readOnly: true}
       part: {type: number, minimum: 0, maximum: 0.9, default: 0}
       at: *fraction
       old: &old {type: boolean, default: true}
-      crowd: &some {type: integer, minimum: 1, maximum: 100000, default: 1}
       shapes: *shapes
+      crowd: &some {type: integer, minimum: 1, maximum: 100000, default: 1}
       assets: *assets
       size: *size
       workers: *workers
@@ -250,8 +251,8 @@ operations:
     args:
       count: {type: integer, minimum: 1, maximum: 1000, default: 1}
       old: *old
-      crowd: *some
       shapes: *shapes
+      crowd: *some
       assets: *assets
       size: *size
       workers: *workers
@@ -312,6 +313,8 @@ facts:
     collisions: How many tuples have the id of an earlier one, by the engine's own ids or else the host's.
     legacy_collisions: The same, by the legacy hash.
     kept: Whether the destination is as it was before.
+    headers: How many header calls the bake made.
+    extractions: How many calls for payloads.
     repeated_headers: Header calls for a cell that had been asked about.
     repeated_extractions: Payload calls for a tuple or asset that had been asked about.
   refusal:
@@ -368,7 +371,7 @@ facts:
     late_calls: The most source calls that began after a cancellation.
     calls_left: The most that the bake still needed when it was cancelled.
   writing:
-    allowed: Whether this call is one that the writer must accept.
+    objection: Why a writer must reject this call, or null.
   written:
     faults: In the finished file, the keys that are unlisted, extra, unreadable or wrong, or 1 if it does not open.
     stray_payloads: Payloads that were rejected and are in the file.
@@ -528,7 +531,7 @@ invariants:
     why: Each of these is a bug in the bake, which would otherwise surface as a wrong mesh in the game.
     needs: [writer]
     checks:
-      - assert: error == (null if writing.allowed else 'rejected')
+      - assert: error == (null if writing.objection == null else 'rejected')
       - assert: written.faults == 0 and written.stray_payloads == 0
 
   - id: pak.report
@@ -606,18 +609,24 @@ scenarios:
             - {file: 0x01BC0105, environment: 0x276, structure: 0, surfaces: [0x4FC, 0x34]}
         expect: {error: null}
 
+  - name: one-alias
+    example: [bake: {crowd: 2}]
+
   - name: known-collisions
-    about: The pair that collides under the legacy hash and the pair that does under FNV-1a, alone and far apart.
-    for: {crowd: [0, 2500]}
+    about: The pair that collides under the legacy hash and the pair that does under FNV-1a.
     example:
-      - bake: {cells: *legacy-pair, crowd: =crowd, shapes: 1200}
+      - bake: {cells: *legacy-pair}
       - bake:
-          cells:
+          cells: &fnv-pair
             - {file: 0x00030175, environment: 0x277, structure: 0, surfaces: [0xD962, 0x6BF1, 0xA70A, 0x296A, 0x9B33]}
             - {file: 0x01BC0105, environment: 0x277, structure: 0, surfaces: [0xC64A, 0xFADA, 0x4F64, 0x2C34, 0x9008]}
-          crowd: =crowd
-          shapes: 1200
-          workers: 2
+
+  - name: far-apart
+    about: The same pairs with thousands of cells and tuples between them, past any batch or window of a guard.
+    effort: normal
+    example:
+      - bake: {cells: *legacy-pair, crowd: 9000, shapes: 4500}
+      - bake: {cells: *fnv-pair, crowd: 9000, shapes: 4500, workers: 2}
 
   - name: equal-checksums
     example: [bake: {crowd: 6, shapes: 3, assets: 2, twins: true}]
@@ -677,7 +686,7 @@ scenarios:
   - name: every-point-with-more
     about: The same with aliases, other assets, several writes and several workers, and with no old file.
     effort: normal
-    for: {how: [fail, cancel, kill], workers: [1, 3]}
+    for: {how: "['fail', 'cancel', 'kill'] + ([] if inputs.serial_bakes else ['rival'])", workers: [1, 3]}
     example:
       - interrupt:
           how: =how
@@ -692,9 +701,16 @@ scenarios:
   - name: every-write
     needs: [host-files]
     example:
+      - interrupt: {how: full, part: 0.5}
+      - interrupt: {how: spoil, part: 0.5, at: 0.5}
+
+  - name: every-write-with-more
+    needs: [host-files]
+    effort: normal
+    example:
       - for: {part: [0, 0.5]}
         do: [interrupt: {how: full, part: =part, crowd: 2, shapes: 2, size: 9000}]
-      - for: {at: [0, 0.5, 1]}
+      - for: {at: [0, 0.3, 0.6, 1]}
         do: [interrupt: {how: spoil, part: 0.5, at: =at, crowd: 2, shapes: 2, size: 9000}]
 
   - name: full-disk
@@ -703,7 +719,7 @@ scenarios:
 
   - name: two-at-once
     when: not inputs.serial_bakes
-    example: [interrupt: {how: rival, crowd: 2, shapes: 2, size: 9000}]
+    example: [interrupt: {how: rival}]
 
   - name: long-cancel
     about: A cancellation early in the headers, and one early in the extractions.
@@ -770,8 +786,9 @@ scenarios:
 workloads:
   - name: bake
     size: cells, 36 to a geometry
-    sizes: [7299, 72989, 729888]
-    timed: [bake: {crowd: =size, shapes: =size // 36, size: 1000, workers: 2}]
+    sizes: [72989, 729888]
+    prepare: [bake: {crowd: =size, shapes: =size // 36, size: 1000, workers: 2}]
+    timed: [rebake: {workers: 2}]
     work: size
     unit: cell
     published: 52 minutes and 865 GB for 729,888 cells, without deduplication

@@ -51,6 +51,8 @@ def bake(engine: Engine, setup: Setup, catalogue: Catalogue, args: Json, baked_b
         "collisions": _repeats(ids),
         "legacy_collisions": _repeats(map(legacy, catalogue.shapes)),
         "kept": new == old,
+        "headers": calls.get("headers", 0),
+        "extractions": calls.get("extractions", 0),
         "repeated_headers": calls.get("headers", 0) - calls.get("cells", 0),
         "repeated_extractions": calls.get("extractions", 0) - calls.get("extracted", 0),
     }

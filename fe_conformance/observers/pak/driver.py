@@ -133,8 +133,7 @@ class PakDriver(Driver[PakObserver]):
         elif step.op == "add_blob":
             args["payload"] = encode(writing.next_payload())
         reply = engine.call(step.op, args)
-        allowed = writing.apply(step)
-        seen: Json = {"writing": {"allowed": allowed}}
+        seen: Json = {"writing": {"objection": writing.apply(step)}}
         if writing.finished and not engine.crash and "read" in self.setup.operations:
             reading = Reading(engine, contents)
             counts = reading.facts(with_ids=False)

@@ -10,7 +10,7 @@ from fe_conformance.observers.pak.tuples import U32, fnv
 from fe_conformance.steps import Json
 
 _MOST_READ = 4000
-_ROWS_KEPT = 24
+_ROWS_KEPT = 16
 
 
 class Reading:
@@ -105,7 +105,12 @@ class Reading:
         """A few keys, the faulty ones first, for the viewer. `got` is a payload's place, "other" or an error."""
         blob_of, notable = self.contents.blob_of, set(self.contents.notable)
         places = {payload: index for index, payload in enumerate(self.contents.payloads)}
-        chosen = sorted(self.answers, key=lambda key: (self.is_right(key), key not in notable))[:_ROWS_KEPT]
+        wrong = [key for key in self.answers if not self.is_right(key)][: _ROWS_KEPT // 2]
+        involved = {blob_of[key] for key in wrong} | {places.get(self.answers[key].payload or b"") for key in wrong}
+        right = sorted(
+            filter(self.is_right, self.answers), key=lambda key: (blob_of[key] not in involved, key not in notable)
+        )
+        chosen = (wrong + right)[:_ROWS_KEPT]
         answers = {key: self.answers[key] for key in chosen}
         answers |= {key: it for key, it in self.absent.items() if it.error != "missing"}
         order = {key: index for index, key in enumerate(self.listed) if key in answers}

@@ -21,21 +21,25 @@ class Writing:
     def next_payload(self) -> bytes:
         return payload(len(self.contents.payloads) + len(self.rejected), 64)
 
-    def apply(self, step: Step) -> bool:
-        """Whether a writer must accept this step."""
+    def apply(self, step: Step) -> str | None:
+        """Why a writer must reject this step, or None."""
         blob_of = self.contents.blob_of
         if step.op == "add_blob":
             key, data = self.key(step.args["key"]), self.next_payload()
             if key in blob_of:
                 self.rejected.append(data)
-                return False
+                return "the key is taken"
             blob_of[key] = len(self.contents.payloads)
             self.contents.payloads.append(data)
         elif step.op == "add_alias":
             key, source = self.key(step.args["key"]), self.key(step.args["source"])
-            if self.finished or key in blob_of or source not in blob_of:
-                return False
+            if self.finished:
+                return "the pak is finished"
+            if key in blob_of:
+                return "the key is taken"
+            if source not in blob_of:
+                return "the source is not there"
             blob_of[key] = blob_of[source]
         elif step.op == "finish":
             self.finished = True
-        return True
+        return None

@@ -33,5 +33,5 @@ else:
             os.remove(path)
 
     def peak_memory() -> int:
-        """The most bytes that this process has had resident."""
+        """The most bytes that this process has had resident. Linux starts from the figure of its parent."""
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -7,6 +7,7 @@ from typing import Self
 from fe_reference.mutants import mutant
 from fe_reference.pak.adapter import Reference
 from fe_reference.pak.bake import Bake, Job
+from fe_reference.pak.errors import Corrupt
 from fe_reference.pak.staging import Staging
 
 
@@ -83,6 +84,12 @@ class SwallowsWriteError(Reference):
             except OSError:
                 self._cut_short = True
                 return 0
+
+        def extract(self, job: Job) -> tuple[Job, bytes]:
+            try:
+                return super().extract(job)
+            except OSError as error:
+                raise Corrupt("the source cannot be read") from error
 
         def validate(self, path: str) -> None:
             if not self._cut_short:

@@ -24,9 +24,13 @@ class _TrustsIds(Bake):
         for file_id in sorted(self.source.cells()):
             self.check_cancelled()
             id_ = self.identity(geometry := self.source.header(file_id))
+            self.guard(id_, file_id, geometry)
             job = jobs.setdefault(id_, Job([], partial(self.source.extract_geometry, id_, geometry)))
             job.keys.append(make_key(self.source.cell_type, file_id))
         return list(jobs.values())
+
+    def guard(self, id_: int, file_id: int, geometry: Geometry) -> None:
+        pass
 
 
 @mutant("pak.legacy-hash", "pak.no_silent_collision", "pak.legacy")
@@ -55,6 +59,25 @@ class ShortHash(Reference):
 
     def identity(self, geometry: Geometry) -> int:
         return zlib.crc32(repr(geometry).encode())
+
+
+@mutant("pak.forgetful-guard", "pak.no_silent_collision")
+class ForgetfulGuard(Reference):
+    """Compares tuples only within each batch of 1,024 cells, and shares by id across batches."""
+
+    class baker(_TrustsIds):
+        def plan_cells(self) -> list[Job]:
+            self._batch: dict[int, tuple[int, Geometry]] = {}
+            self._read = 0
+            return super().plan_cells()
+
+        def guard(self, id_: int, file_id: int, geometry: Geometry) -> None:
+            if self._read % 1024 == 0:
+                self._batch.clear()
+            self._read += 1
+            owner, owned = self._batch.setdefault(id_, (file_id, geometry))
+            if owned != geometry:
+                raise Collision(owner, file_id, id_)
 
 
 @mutant("pak.refuses-near-misses", "pak.no_silent_collision")

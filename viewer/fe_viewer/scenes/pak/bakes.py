@@ -14,7 +14,7 @@ def draw(canvas: Canvas, played: Played, params: Json, broken: str | None) -> No
         inside = panel(canvas, strip, "Two different tuples with one id", fault=bool(broken))
         rows = [(f"{it['file']:08X}", it["tuple"], it["id"]) for it in twins]
         table(canvas, inside, rows, (1, 4, 2), header=("cell", "environment, structure, surfaces", "id"))
-    side, room = room.cut_right(280)
+    side, room = room.cut_right(310)
     if "picture" in seen:
         ranges.draw(canvas, room, seen["picture"], "Keys and the bytes that they read")
     else:
@@ -64,7 +64,7 @@ def _fault(played: Played, broken: str) -> str:
     if wrong:
         reads, wanted = ranges.mesh_name(wrong["got"]), ranges.mesh_name(wrong["want"])
         return (
-            f"Key {ranges.key_name(wrong['key'])} should read {wanted}, and reads {reads}. The bake reported success."
+            f"Key {ranges.key_name(wrong['key'])} should give {wanted}, and gives {reads}. The bake reported success."
         )
     if broken == "pak.fnv" and not baked["error"]:
         if baked["collisions"]:
@@ -94,7 +94,7 @@ def _costs(canvas: Canvas, box: Box, baked: Json, params: Json, broken: str | No
     allowed = (
         params["size_factor"] * baked["unique_bytes"] + params["key_bytes"] * baked["keys"] + params["slack_bytes"]
     )
-    headers, extractions = baked["cells"] + baked["repeated_headers"], baked["blobs"] + baked["repeated_extractions"]
+    headers, extractions = baked["headers"], baked["extractions"]
     meters = [
         (baked["bytes"], allowed, f"{words.size(baked['bytes'])} of {words.size(allowed)} allowed"),
         (headers, baked["cells"], f"{words.count(headers, 'header read')} for {words.count(baked['cells'], 'cell')}"),
@@ -116,4 +116,4 @@ def _report(canvas: Canvas, box: Box, report: Json | None, baked: Json, fault: b
     faults |= set(range(len(rows), len(rows) + len(report["paths"])))
     rows += [("a path", path, "none") for path in report["paths"]]
     inside = panel(canvas, box, "The bake's report", fault=fault)
-    table(canvas, inside, rows, (1.7, 1.1, 0.9), header=("", "says", "true"), faults=faults if fault else ())
+    table(canvas, inside, rows, (1.9, 1.2, 0.8), header=("", "says", "true"), faults=faults if fault else ())

@@ -2,6 +2,7 @@
 
 from fe_conformance.steps import Json
 from fe_viewer.toolkit import Box, Canvas, Colour, palette, panel, table, words
+from fe_viewer.toolkit.canvas import Align
 
 _BLOB_HEIGHT = 46
 
@@ -17,7 +18,7 @@ def is_wrong(row: Json) -> bool:
 def mesh_name(place: int | str | None) -> str:
     if isinstance(place, int):
         return f"mesh {chr(ord('A') + place) if place < 26 else place + 1}"
-    return "nothing" if place is None else "wrong bytes" if place == "other" else f"error: {place}"
+    return "nothing" if place is None else "wrong bytes" if place == "other" else f"the error “{place}”"
 
 
 def draw(
@@ -59,7 +60,8 @@ def _blobs(canvas: Canvas, box: Box, rows: list[Json], tuples: dict[str, str]) -
     heading, box = box.cut_top(19, gap=0)
     canvas.label(heading, "bytes in the file, in order", palette.MUTED, size=12, style="bold")
     held = dict(sorted({tuple(row["span"]): row["got"] for row in rows if row["span"]}.items()))
-    height, boxes = min(_BLOB_HEIGHT, box.h / max(1, len(held))), {}
+    height = min(_BLOB_HEIGHT, box.h / max(1, len(held)))
+    boxes: dict[tuple[int, ...], Box] = {}
     for index, ((offset, length), got) in enumerate(held.items()):
         blob = boxes[offset, length] = Box(box.x, box.y + index * height, box.w, height - 2)
         canvas.rect(blob, palette.tint(_colour(got), 0.7), _colour(got))
@@ -68,7 +70,7 @@ def _blobs(canvas: Canvas, box: Box, rows: list[Json], tuples: dict[str, str]) -
         canvas.label(first, f"{mesh_name(got)}: {offset:,} to {offset + length:,}", size=12)
         if second:
             canvas.label(second, f"of tuple {tuples[str(got)]}", palette.MUTED, size=11)
-    return {**boxes}
+    return boxes
 
 
 def _file(canvas: Canvas, box: Box, size: int, colours: dict[tuple[int, ...], Colour], damaged: int | None) -> None:
@@ -83,5 +85,5 @@ def _file(canvas: Canvas, box: Box, size: int, colours: dict[tuple[int, ...], Co
         return
     x = bar.x + min(damaged, size) * unit
     canvas.cross((x, bar.centre[1]), 7, palette.FAULT, 3)
-    align = "right" if x > bar.centre[0] else "left"
+    align: Align = "right" if x > bar.centre[0] else "left"
     canvas.text((x, below.y), f"byte {damaged:,}", palette.FAULT_TEXT, size=12, style="bold", align=align)

@@ -13,7 +13,8 @@ def draw(canvas: Canvas, steps: list[Played], broken: str | None) -> None:
     written = steps[-1].facts.get("written", {})
     text = f"“{call}” is {given}."
     if given != wanted:
-        text = f"“{call}” should be {wanted}, and is {given}."
+        objection = steps[-1].facts["writing"]["objection"]
+        text = f"“{call}” is {given}, though {objection or 'nothing is wrong with it'}."
     elif written.get("stray_payloads"):
         text = "The bytes of a blob that was rejected are in the finished file."
     elif written.get("faults"):
@@ -29,5 +30,5 @@ def draw(canvas: Canvas, steps: list[Played], broken: str | None) -> None:
 
 def _row(played: Played) -> tuple[str, str, str]:
     error = played.reply.error if played.reply else None
-    wanted = "accepted" if played.facts["writing"]["allowed"] else "rejected"
+    wanted = "rejected" if played.facts["writing"]["objection"] else "accepted"
     return words.call(played.op, played.args), wanted, error.type if error else "accepted"
