@@ -45,8 +45,7 @@ class ChunkRenderer:
             if chunk in overflow:
                 self.draw_directly(chunk, view)
             else:
-                left, top = self.corner(chunk)
-                screen.blit(self.surface_of(chunk), left - view.left, top - view.top)
+                self.blit(chunk, view)
 
     def visible(self, view: Area) -> list[Chunk]:
         """The chunks whose diamonds touch the view, back to front. Half of a bounding box is empty corners."""
@@ -73,6 +72,10 @@ class ChunkRenderer:
 
     def draw_directly(self, chunk: Chunk, view: Area) -> None:
         self.host.screen.draw_tiles(self.map.sprites(view, view.left, view.top, self.block(chunk)))
+
+    def blit(self, chunk: Chunk, view: Area) -> None:
+        left, top = self.corner(chunk)
+        self.host.screen.blit(self.surface_of(chunk), left - view.left, top - view.top)
 
     def surface_of(self, chunk: Chunk) -> Surface:
         surface = self.baked.get(chunk)

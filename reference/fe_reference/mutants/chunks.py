@@ -4,7 +4,7 @@ from fe_conformance.sdk.chunks import Surface
 from fe_reference.chunks.adapter import LargeChunks, LeanScroll, SmallChunks
 from fe_reference.chunks.chunk_renderer import Chunk, ChunkRenderer
 from fe_reference.chunks.scroll_renderer import ScrollRenderer
-from fe_reference.chunks.tile_map import HALF_HEIGHT, HALF_WIDTH, Area, Block, TileMap, view_of
+from fe_reference.chunks.tile_map import HALF_HEIGHT, HALF_WIDTH, Area, Block, TileMap
 from fe_reference.mutants import mutant
 
 
@@ -40,11 +40,11 @@ class SixteenSlots(SmallChunks):
     renderer_class = NoOverflow
 
 
-@mutant("chunks.box-culling", "chunks.blits_mean", "chunks.blits_peak")
+@mutant("chunks.box-culling", "chunks.blits_mean")
 class BoxCulling(Flat):
     """Blits every chunk whose bounding box is in view, even if only an empty corner is."""
 
-    class Renderer(NoOverflow):
+    class Renderer(ChunkRenderer):
         def visible(self, view: Area) -> list[Chunk]:
             width, height = self.slot_size
             near = super().visible(Area(view.left - width // 2, view.top, view.right + width // 2, view.bottom))
@@ -238,11 +238,13 @@ class Seams(Flat):
     class Renderer(ChunkRenderer):
         def draw(self, camera_x: float, camera_y: float) -> None:
             screen = self.host.screen
-            across = screen.width / 2 - (camera_x - camera_y) * HALF_WIDTH
-            down = screen.height / 2 - (camera_x + camera_y) * HALF_HEIGHT
-            for chunk in self.visible(view_of(camera_x, camera_y, screen.width, screen.height)):
-                left, top = self.corner(chunk)
-                screen.blit(self.surface_of(chunk), int(left + across), int(top + down))
+            self.across = screen.width / 2 - (camera_x - camera_y) * HALF_WIDTH
+            self.down = screen.height / 2 - (camera_x + camera_y) * HALF_HEIGHT
+            super().draw(camera_x, camera_y)
+
+        def blit(self, chunk: Chunk, view: Area) -> None:
+            left, top = self.corner(chunk)
+            self.host.screen.blit(self.surface_of(chunk), int(left + self.across), int(top + self.down))
 
     renderer_class = Renderer
 
