@@ -50,8 +50,7 @@ def record(suite: str, length: int) -> Case:
                 break
         play = Play(target, link, Judge([], target.constants, scenario.name), steps[:length])
         case = Evidence(target, link, scenario.name, 0, "reference").case(play, None, "")
-    invariant = target.invariants[0]
-    return msgspec.structs.replace(case, invariant=invariant.id, says=invariant.says, why=invariant.why, detail="")
+    return msgspec.structs.replace(case, invariant=f"{suite}.own", says="An invariant of the user's own.", detail="")
 
 
 def measure(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Every mutant's case is drawn by its suite's own scene, at every step."""
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -35,3 +36,14 @@ def test_every_mutants_case_renders_at_every_step(suite, hunted):
         assert film.problem is None, path
         assert film.observed == sum(played.reply is not None for played in film.case.steps), path
         assert film.draw(film.failure).picture == failure.picture, f"{path} depends on what was drawn before"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suite", SUITES)
+def test_a_scene_copes_with_a_users_invariant_and_with_a_run_that_passed(suite, hunted):
+    for path in {path.name: path for path in hunted(suite).cases}.values():
+        case = load_case(path)
+        for change in ({"invariant": "mine.extra"}, {"invariant": None}, {"failed_step": 0, "detail": ""}):
+            film = Film(msgspec.structs.replace(case, **change))
+            film.draw(film.last)
+            assert film.problem is None, (path, change)

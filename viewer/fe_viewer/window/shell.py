@@ -1,5 +1,6 @@
 """The pyglet window: it passes events to a screen, and shows the picture that the screen draws."""
 
+import gc
 from typing import Any
 
 import pyglet
@@ -19,6 +20,8 @@ _REPEAT_AFTER, _REPEAT_EVERY = 0.4, 0.04
 
 class Shell:
     def __init__(self, screen: Screen) -> None:
+        # A full collection walks every reply of a long case, which stalls a step for 70 ms. This makes them rare.
+        gc.set_threshold(10_000, 10, 100)
         self.screen = screen
         self.window = _open_window()
         self.window.push_handlers(self)
