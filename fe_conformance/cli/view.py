@@ -15,7 +15,7 @@ _CASE_HELP = "A case file, or a results folder to choose from. Default: the last
 
 
 def view(
-    case: Annotated[Path | None, typer.Argument(metavar="[CASE]", help=_CASE_HELP, show_default=False)] = None,
+    case: Annotated[Path | None, typer.Argument(metavar="CASE", help=_CASE_HELP, show_default=False)] = None,
     *,
     png: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a picture, and open no window.")] = None,
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the steps up to the failure.")] = None,

@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 from fe_conformance.observers.base import Observer
+from fe_conformance.steps import UNCAUGHT, Error, Reply
 from fe_viewer import film as film_module
 from fe_viewer.film import Film
 from fe_viewer.picture import failure_png
@@ -72,11 +73,12 @@ def test_an_edited_size_never_reaches_the_observer(fog_case):
     assert "step 1 does not fit the spec" in film.problem
 
 
-def test_an_adapters_fault_is_no_problem_of_the_scene(fog_case):
-    fog_case.invariant, fog_case.steps[-1].reply = None, None
+@pytest.mark.parametrize("reply", [None, Reply(error=Error(UNCAUGHT, "KeyError: 3"))], ids=["crash", "exception"])
+def test_an_adapters_fault_shows_its_stderr(fog_case, reply):
+    fog_case.invariant, fog_case.steps[-1].reply = None, reply
     film = Film(fog_case)
     quiet = film.draw(film.failure).picture
-    assert (film.problem, film.observed) == (None, len(fog_case.steps) - 1)
+    assert film.problem is None
     fog_case.stderr = "Segmentation fault"
     assert film.draw(film.failure).picture != quiet
 

@@ -43,7 +43,7 @@ def test_every_mutants_case_renders_at_every_step(suite, hunted):
 def test_a_scene_copes_with_a_users_invariant_and_with_a_run_that_passed(suite, hunted):
     for path in {path.name: path for path in hunted(suite).cases}.values():
         case = load_case(path)
-        for change in ({"invariant": "mine.extra"}, {"invariant": None}, {"failed_step": 0, "detail": ""}):
+        for change in ({"invariant": "mine.extra"}, {"failed_step": 0, "detail": ""}):
             film = Film(msgspec.structs.replace(case, **change))
             film.draw(film.last)
             assert film.problem is None, (path, change)

@@ -44,7 +44,7 @@ class Caption:
             f"at step {case.failed_step:,} of {len(case.steps):,}" if case.failed_step > 0 else "at start-up",
             f"profile {case.profile}",
             case.implementation,
-            "" if case.confirmed else "it did not fail again in a new process",
+            "" if case.confirmed else "not confirmed in a new process",
         ]
         canvas.label(line.cut_left(used, gap=6)[1], "  ·  ".join(filter(None, notes)), palette.MUTED)
         for place, text, colour, size, style in self._paragraphs:

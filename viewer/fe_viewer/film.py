@@ -58,7 +58,8 @@ class Film:
 
     def draw(self, index: int, blank: Callable[[], Canvas] = _whole_scene) -> Canvas:
         self.prepare()
-        if index < self.observed:
+        # Where the adapter broke down, its stderr says more than the suite's scene can.
+        if index < self.observed and not (self.case.invariant is None and self.fails_at(index)):
             try:
                 canvas = blank()
                 self._scene.draw(canvas, self._moment(index))

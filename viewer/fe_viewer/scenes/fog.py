@@ -104,7 +104,9 @@ class FogScene(Scene[FogObserver, Note]):
             if drawn.box.holds(*player):
                 canvas.circle(player, 4, GREEN, WHITE)
         on_map = Box(0, 0, *ground.size).holds(ground.x, ground.y)
-        whereabouts = "player" if on_map else f"player, off the map at ({ground.x}, {ground.y})"
+        whereabouts = (
+            "player" if on_map or self._about_the_store else f"player, off the map at ({ground.x}, {ground.y})"
+        )
         legend(canvas, key, [*((_COLOURS[state], STATES[state]) for state in shown), (GREEN, whereabouts)])
         if not self._about_the_store:
             where = f"{ground.name}, {ground.size[0]}x{ground.size[1]}"

@@ -21,7 +21,7 @@ _REPEAT_AFTER, _REPEAT_EVERY = 0.4, 0.04
 class Shell:
     def __init__(self, screen: Screen) -> None:
         # A full collection walks every reply of a long case, which stalls a step for 70 ms. This makes them rare.
-        gc.set_threshold(10_000, 10, 100)
+        gc.set_threshold(2000, 10, 1000)
         self.screen = screen
         self.window = _open_window()
         self.window.push_handlers(self)
