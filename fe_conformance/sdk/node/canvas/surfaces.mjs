@@ -1,0 +1,181 @@
+// The surfaces behind a page's canvases, and the effects that tell the harness about them.
+
+import v8 from "node:v8";
+import vm from "node:vm";
+
+import { isEmpty, rectOf } from "./boxes.mjs";
+
+const BYTES_PER_PIXEL = 4;
+const SCREEN = 0;
+
+let collector;
+
+function collectGarbage() {
+  if (!collector) {
+    v8.setFlagsFromString("--expose-gc");
+    collector = vm.runInNewContext("gc");
+    // Or every later page would have the global too.
+    v8.setFlagsFromString("--no-expose-gc");
+  }
+  collector();
+}
+
+/** Keeps count of the memory, so as to know when it is worth looking for canvases that the game has dropped. */
+export class Ledger {
+  /** Surfaces whose size the harness has not been told yet. */
+  unannounced = new Set();
+  #entries = new Map();
+  #numbers = 0;
+  #bytes = 0;
+  #peak = 0;
+
+  constructor(effects) {
+    this.effects = effects;
+  }
+
+  /** Numbers a surface when it is first announced. */
+  announce(surface, width, height) {
+    const isNew = surface.number === null;
+    if (isNew) this.#entries.set((surface.number = ++this.#numbers), { surface: new WeakRef(surface), bytes: 0 });
+    const entry = this.#entries.get(surface.number);
+    const bytes = width * height * BYTES_PER_PIXEL;
+    this.#bytes += bytes - entry.bytes;
+    if (bytes) this.#peak = Math.max(this.#peak, this.#bytes);
+    entry.bytes = bytes;
+    this.effects.push([isNew ? "create" : "resize", surface.number, width, height]);
+  }
+
+  /** The next reply is judged on memory, even if no surface grows. */
+  recount() {
+    this.#peak = Math.max(this.#peak, this.#bytes);
+  }
+
+  /** Ends a step. Gives a promise if the step went over `budget`, since garbage must then be collected first. */
+  settle(budget) {
+    for (const surface of this.unannounced) surface.use();
+    const peak = this.#peak;
+    this.#peak = 0;
+    return peak > budget ? this.#releaseDropped() : undefined;
+  }
+
+  /**
+   * No collector can tell at which moment of the step a canvas was dropped, so it is released after its last use.
+   * Only this forced collection releases anything, which keeps a case's effects the same from run to run.
+   */
+  async #releaseDropped() {
+    // A WeakRef holds its target until the task that made or read it is over.
+    await new Promise(setImmediate);
+    collectGarbage();
+    for (const [number, { surface, bytes }] of this.#entries) {
+      if (surface.deref()) continue;
+      const uses = ([name, first, second]) => first === number || (second === number && /blit|copy/.test(name));
+      this.effects.splice(this.effects.findLastIndex(uses) + 1, 0, ["release", number]);
+      this.#entries.delete(number);
+      this.#bytes -= bytes;
+    }
+  }
+}
+
+/**
+ * The pixels of one canvas. They are allocated at their first use, as in a browser: `width` and `height` are set one
+ * after the other, and the size in between must not count as memory.
+ */
+export class Surface {
+  number = null;
+  /** Whether its context was made with `alpha: false`. */
+  opaque = false;
+  #ledger;
+  #allocated = false;
+
+  constructor(ledger, width, height) {
+    this.#ledger = ledger;
+    this.width = width;
+    this.height = height;
+  }
+
+  get box() {
+    return [0, 0, this.width, this.height];
+  }
+
+  resize(width, height) {
+    if (this.#allocated && !isEmpty(this.box)) this.#ledger.announce(this, 0, 0);
+    this.#allocated = false;
+    this.width = width;
+    this.height = height;
+  }
+
+  /** It counts as memory from the end of this step, even if nothing is drawn on it. */
+  reserve() {
+    if (isEmpty(this.box)) this.#ledger.unannounced.delete(this);
+    else if (!this.#allocated) this.#ledger.unannounced.add(this);
+  }
+
+  /** Gives its number. */
+  use() {
+    if (!this.#allocated) {
+      this.#allocated = true;
+      this.#ledger.unannounced.delete(this);
+      this.#ledger.announce(this, this.width, this.height);
+      if (this.opaque) this.fill(this.box);
+    }
+    return this.number;
+  }
+
+  clear(box) {
+    this.#paint(this.opaque ? "fill" : "clear", box);
+  }
+
+  fill(box) {
+    this.#paint("fill", box);
+  }
+
+  /** `clip` is a box or null. */
+  tile(type, x, y, clip) {
+    const number = this.use();
+    const { effects } = this.#ledger;
+    const last = effects.at(-1);
+    const rect = clip && rectOf(clip);
+    const sameClip = (other) => other === rect || (other && rect && other.every((value, i) => value === rect[i]));
+    if (last?.[0] === "tiles" && last[1] === number && sameClip(last[2])) last[3].push(type, x, y);
+    else effects.push(["tiles", number, rect, [type, x, y]]);
+  }
+
+  /** Fills `box` with the pixels of `source`, moved by (dx, dy). `how` is "blit" or "copy". */
+  transfer(how, source, box, dx, dy) {
+    const [x, y, width, height] = rectOf(box);
+    const effect = [how, this.use(), source.use(), x - dx, y - dy, width, height, x, y];
+    this.#ledger.effects.push(effect);
+  }
+
+  #paint(how, box) {
+    if (isEmpty(box)) return;
+    const effect = [how, this.use(), ...rectOf(box)];
+    this.#ledger.effects.push(effect);
+  }
+}
+
+/** It always exists, and its memory does not count. */
+export class ScreenSurface extends Surface {
+  number = SCREEN;
+  #checkSize;
+
+  /** `checkSize` throws unless the canvas has the viewport's size. */
+  constructor(ledger, width, height, checkSize) {
+    super(ledger, width, height);
+    this.#checkSize = checkSize;
+    this.effects = ledger.effects;
+  }
+
+  resize(width, height) {
+    this.width = width;
+    this.height = height;
+    this.effects.push(["resize", SCREEN, width, height]);
+  }
+
+  reserve() {}
+
+  use() {
+    this.#checkSize(this.width, this.height);
+    return SCREEN;
+  }
+}
