@@ -1,0 +1,4 @@
+format: 1
+name: browser-sprites
+command: [node, adapter.mjs]
+suites: [chunks]
