@@ -104,18 +104,7 @@ operations:
       adds the cells of the collisions among them.
     patience: 20
     args:
-      cells:
-        type: array
-        default: []
-        items:
-          type: object
-          additionalProperties: false
-          required: [file, environment, structure, surfaces]
-          properties:
-            file: &file {type: integer, minimum: 0, maximum: 4294967295}
-            environment: *environment
-            structure: *structure
-            surfaces: *surfaces
+      # Arguments are shrunk in this order, so those that make a bake costly come first.
       shapes: &shapes {type: integer, minimum: 1, maximum: 100000, default: 1}
       crowd: {type: integer, minimum: 0, maximum: 1000000, default: 0}
       assets: &assets {type: integer, minimum: 0, maximum: 1000, default: 0}
@@ -125,6 +114,18 @@ operations:
       search: {type: integer, minimum: 0, maximum: 5000000, default: 0, readOnly: true}
       workers: &workers {type: integer, minimum: 1, maximum: 16, default: 1}
       order: &order {type: integer, minimum: 0, default: 0}
+      cells:
+        type: array
+        default: []
+        items:
+          type: object
+          additionalProperties: false
+          required: [file, environment, structure, surfaces]
+          properties:
+            file: {type: integer, minimum: 0, maximum: 4294967295}
+            environment: *environment
+            structure: *structure
+            surfaces: *surfaces
     sends:
       name: &name {type: string}
       version: &stamp {type: integer, minimum: 0, maximum: 4294967295}
@@ -185,9 +186,9 @@ operations:
     args:
       workers: *workers
       order: *order
-      stall: *flag
+      stall: &fixed {type: boolean, default: false, readOnly: true}
       new_process: *flag
-      later: {type: boolean, default: false, readOnly: true}
+      later: *fixed
   restart: {about: Kill the adapter and start it again., by: harness}
   open_stale:
     about: Open the last pak for a tool version or a source iteration that differs from its own in this bit.

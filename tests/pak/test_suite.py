@@ -48,7 +48,7 @@ def test_an_engine_that_bakes_nothing_is_stopped_before_any_file_is_damaged():
 
 @pytest.mark.parametrize("name", ["pak.legacy-hash", "pak.no-guard"])
 def test_a_silent_collision_shrinks_to_two_cells(name):
-    (outcome,) = outcomes(f"mutant:{name}", "far-apart", only=["pak.no_silent_collision"])
+    (outcome,) = outcomes(f"mutant:{name}", "known-collisions", only=["pak.no_silent_collision"])
     (step,) = outcome.failures["pak.no_silent_collision"].steps
     assert (step.facts["baked"]["cells"], step.facts["baked"]["keys"]) == (2, 2)
     assert outcome.tally["real collisions met"] > 0

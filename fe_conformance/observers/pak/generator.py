@@ -69,8 +69,8 @@ class PakGenerator(Generator):
             "part": self.random.choice([0, 0.1, 0.5, 0.9]),
             "at": self._fraction(),
             "old": self.random.random() < 0.7,
-            "crowd": crowd,
             "shapes": self.random.randint(1, crowd),
+            "crowd": crowd,
             "assets": self.random.randrange(3),
             "size": self.random.choice([64, 3000, 70000]),
             "workers": self.random.choice([1, 2, 4]),
@@ -96,9 +96,8 @@ class PakGenerator(Generator):
         cells = {self._number(U32, U32): shape for shape in shapes}
         crowd = self.random.choice([0, 0, 0, 5, 60])
         return {
-            "cells": [{"file": file, **shape.args()} for file, shape in cells.items()],
-            "crowd": crowd,
             "shapes": self.random.randint(1, crowd // 2 + 1),
+            "crowd": crowd,
             "assets": self.random.choice([0, 1, 7]),
             "size": self.random.choice([32, 64, 64, 500] if crowd else [32, 64, 500, 4096, 20000]),
             "twins": self.random.random() < 0.2,
@@ -106,6 +105,7 @@ class PakGenerator(Generator):
             "search": 0,
             "workers": self.random.choice([1, 1, 2, 4]),
             "order": self.random.randrange(1000),
+            "cells": [{"file": file, **shape.args()} for file, shape in cells.items()],
         }
 
     def _shape(self) -> Shape:
