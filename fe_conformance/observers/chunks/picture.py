@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fe_conformance.observers.chunks.compositor import as_seen, uncached
-from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Box, Offset
+from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Box, Offset, area
 from fe_conformance.observers.chunks.pieces import Batch, Piece
 from fe_conformance.observers.chunks.proof import Proof
 from fe_conformance.observers.chunks.tile_map import TileMap
@@ -22,7 +22,7 @@ class Judge:
     def judge(self, screen: Sequence[Piece], view: Box, offsets: list[Offset]) -> tuple[Offset, Json | None]:
         """An offset at which the picture is right, or else the likeliest one and a pixel that is wrong at it."""
         if len(offsets) > 1 and screen:
-            offsets = _likeliest_first(offsets, screen[-1])
+            offsets = _likeliest_first(offsets, max(screen, key=lambda piece: area(piece[:4])))
         wrong = self._find_wrong_pixel(screen, view, offsets[0])
         if wrong:
             for offset in offsets[1:]:
