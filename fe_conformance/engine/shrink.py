@@ -17,6 +17,8 @@ FailsAt = Callable[[Sequence[Step]], int]
 
 # Up to this length every pair of steps is tried, for those that can only go together.
 _PAIRS_UP_TO = 14
+# Two numbers that must stay close would otherwise creep down in turns until the time ran out.
+_IDLE_ROUNDS = 2
 
 
 class _OutOfTime(Exception):
@@ -43,14 +45,15 @@ class _Shrinker:
         if bare != self.best and not self._accept(bare):
             return
         self._keep_ends()
-        before: list[Step] = []
-        while before != self.best:
-            self._delete_steps()
+        self._delete_steps()
+        idle_rounds = 0
+        while idle_rounds < _IDLE_ROUNDS:
             before = self.best
             self._simplify_arguments()
-            self._delete_steps()
-            if len(before) == len(self.best):
+            if self.best == before:
                 return
+            self._delete_steps()
+            idle_rounds = idle_rounds + 1 if len(self.best) == len(before) else 0
 
     def _accept(self, steps: list[Step]) -> bool:
         if time.monotonic() > self._deadline:

@@ -64,12 +64,12 @@ def _number(schema: Json, whole: bool) -> Draw:
         )
     edge_values = [value for value in (low, high, low + 1, high - 1, 0, 1, -1) if low <= value <= high] or [low]
 
-    def draw(random: Random, edges: float) -> float:
+    def draw(random: Random, edges: float) -> Any:
         if random.random() < edges:
-            return random.choice(edge_values) * (unit or 1)  # type: ignore[no-any-return]
+            return random.choice(edge_values) * (unit or 1)
         if not unit:
             return random.uniform(low, high)
-        return random.randint(int(low), max(int(low), int(high))) * unit  # type: ignore[no-any-return]
+        return random.randint(int(low), max(int(low), int(high))) * unit
 
     return draw
 

@@ -10,8 +10,8 @@ import pytest
 from fe_conformance.errors import HarnessFailure, UserError
 from fe_conformance.plugin.collector import Collector
 
-_ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "junitxml", "doctest", "stepwise", "warnings")
+_ISOLATION = {"PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "junitxml", "doctest", "stepwise", "tmpdir", "warnings")
 # Each worker keeps an adapter busy too, and beyond this the longest scenario decides the time.
 _MAX_DEFAULT_JOBS = 8
 
@@ -19,11 +19,20 @@ _MAX_DEFAULT_JOBS = 8
 def schedule(collector: Collector, items: int) -> None:
     """Returns only when every item has given its result."""
     settings = collector.job.settings
-    args = ["--fe-only", "-c", os.devnull, "--rootdir=.", "--noconftest", "--capture=no", "--assert=plain", "-q"]
-    args += ["--tb=native", "-p", "fe_conformance.plugin", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
+    args = [
+        "--fe-only",
+        f"--config-file={os.devnull}",
+        "--disable-plugin-autoload",
+        "--rootdir=.",
+        "--noconftest",
+        "--capture=no",
+        "--assert=plain",
+        "-q",
+    ]
+    args += ["--tb=native", "-pfe_conformance.plugin", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
     jobs = min(settings.jobs or min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS), items)
     if settings.workers or jobs > 1:
-        args += ["-p", "xdist.plugin", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
+        args += ["-pxdist.plugin", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
         args += [f"--tx={worker}" for worker in settings.workers or [f"{jobs}*popen"]]
     output = io.StringIO()
     with _isolated(), contextlib.redirect_stdout(output):

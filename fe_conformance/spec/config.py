@@ -128,7 +128,7 @@ class Config:
             # Otherwise the reference would answer for the other suites, and lend its passes to the user's engine.
             values.setdefault("suites", list(adapters))
             shared["impl"] = ""
-        named = {key: self._flags[key] for key in ("impl", "command") if key in self._flags}
+        named: Json = {key: self._flags[key] for key in ("impl", "command") if key in self._flags}
         if named and any(shared.get(key) != value for key, value in named.items()):
             shared, adapters = adapter(named, shared) | {"cwd": "."}, {}
             values.pop("name", None)

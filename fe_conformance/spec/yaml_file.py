@@ -76,6 +76,8 @@ def parse_yaml(source: Source) -> Node:
         text = "".join(source.text.split("\n")[line : line + 1])
         if "\t" in text:
             fix = "YAML allows no tab here. Indent with spaces."
+        elif "nesting" in str(error.problem):
+            fix = f"Nothing may be nested over {MAX_DEPTH} levels deep."
         elif "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
             fix = "Put text that has backslashes in single quotes."
         else:
@@ -113,7 +115,7 @@ class _Builder:
         return Node(documents[0] if documents else {}, self._file, 1, self._lines)
 
     def _error(self, event: Any, message: str) -> UserError:
-        return UserError(f"{self._file}:{event.start_mark.line + 1}: {message}")
+        return UserError(f"{self._file}:{_line(event)}: {message}")
 
     def _value(self, event: Any, depth: int) -> _Built:
         if isinstance(event, yaml.AliasEvent):
@@ -151,7 +153,7 @@ class _Builder:
         items: list[Any] = []
         height = 0
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            self._lines[id(items), len(items)] = event.start_mark.line + 1
+            self._lines[id(items), len(items)] = _line(event)
             built = self._value(event, depth)
             items.append(built.value)
             height = max(height, built.height)
@@ -169,7 +171,7 @@ class _Builder:
                 first = self._lines[id(pairs), key]
                 raise self._error(event, f"{key!r} is repeated; it is first on line {first}. Keep one of them.")
             written.add(key)
-            self._lines[id(pairs), key] = event.start_mark.line + 1  # type: ignore[union-attr]
+            self._lines[id(pairs), key] = _line(event)
             built = self._value(next(self._events), depth)
             height = max(height, built.height)
             if key == "<<":
@@ -187,6 +189,10 @@ class _Builder:
                 if key not in pairs:
                     pairs[key] = other[key]
                     self._lines[id(pairs), key] = self._lines[id(other), key]
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _plain_scalar(text: str) -> Any:

@@ -165,8 +165,8 @@ def test_a_remote_worker_sends_cases_back_whole(bag, tmp_path_factory):
     shutil.rmtree(bag / "conformance-results")
     (bag / "bag.py").unlink()
     serve = (
-        "from execnet.script import socketserver as s; import execnet; socket = s.bind_and_listen('127.0.0.1:0', "
-        "execnet.default_group.execmodel); print(socket.getsockname()[1], flush=True); s.startserver(socket)"
+        "from execnet.script import socketserver as s; import execnet; s.execmodel = execnet.default_group.execmodel; "
+        "it = s.bind_and_listen('127.0.0.1:0', s.execmodel); print(it.getsockname()[1], flush=True); s.startserver(it)"
     )
     with subprocess.Popen(
         [sys.executable, "-c", serve], stdout=subprocess.PIPE, cwd=tmp_path_factory.mktemp("elsewhere")

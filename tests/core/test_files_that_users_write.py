@@ -118,7 +118,7 @@ def test_a_mistake_in_a_spec_names_its_line_and_the_fix(old, new, message):
         ("- a list", ":1: the config must be a mapping"),
         ("a: 1\n---\nb: 2", ":2: a second document"),
         ("a: &a [*a]", ":1: no finished value"),
-        ("a: " + "[" * 5000, ":1: this is nested"),
+        ("a: " + "[" * 5000, ":1: .*nested over 40"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)), ":7: .*aliases"),
         ("# " + "x" * 1_000_000, ":1: the file has 1,000,002 bytes"),
     ],

@@ -196,7 +196,6 @@ class FogGenerator(Generator):
 
     def speckle(self) -> list[Step]:
         width, height = self._sizes[self._name] = self._params["width"], self._params["height"]
-        self._inside = True
         radius = self._radius = self._params["radius"] if self.setup.inputs["fixed_radius"] else 0
         spots = self.random.sample(range(width * height), width * height // (2 + 4 * radius * radius))
         place = {"zone": self._name[0], "seed": self._name[1], "width": width, "height": height}
@@ -205,5 +204,5 @@ class FogGenerator(Generator):
             Step("enter", place | {"x": 0, "y": 0, "radius": radius}),
             *moves,
             Step("read"),
-            Step("wait", self.wait()),
+            Step("leave"),
         ]

@@ -261,7 +261,8 @@ class FogObserver(Observer):
         if reply.error or len(reply.result) != width * height:
             return None
         digits = np.frombuffer(reply.result.encode("ascii", "replace"), np.uint8).reshape(height, width)
-        return np.minimum(digits - np.uint8(ord("0")), np.uint8(_ILLEGAL))
+        states: NDArray[np.uint8] = np.minimum(digits - np.uint8(ord("0")), np.uint8(_ILLEGAL))
+        return states
 
     def _compare(self, facts: Facts, reply: Reply, states: NDArray[np.uint8] | None) -> None:
         visit = self.visit
