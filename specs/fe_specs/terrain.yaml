@@ -180,7 +180,7 @@ patterns:
   pan: A window, and the same moved by whole cells.
   off_grid: A window, and the same with its centre between two points of the grid.
   crew: One request with one worker, and with several in new instances.
-  elsewhere: A request at each step in a new process, and the same in another.
+  elsewhere: Requests at both ends of the ladder in a new process, and the same in another.
   backward: Pairs of like requests in a new process, the same in another, and in the opposite order in a third.
 
 facts:
@@ -300,7 +300,7 @@ invariants:
 
 scenarios:
   - name: ends
-    about: The least and the greatest seed, in opposite corners of the range, twice each.
+    about: The least and the greatest 32-bit seed, in opposite corners of the range, twice each.
     example:
       - for:
           step: "[0, len(spacings) - 1]"

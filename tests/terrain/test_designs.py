@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ROOT, check, ids_with, problems
 
 from fe_conformance.engine.job import plan_job
 from fe_conformance.engine.judge import Judge
@@ -12,6 +11,7 @@ from fe_conformance.engine.play import Play
 from fe_conformance.engine.runner import open_runner
 from fe_conformance.spec.config import Config
 from fe_conformance.steps import Step
+from support import ROOT, check, ids_with, problems
 
 WORLDS = Path(__file__).parent / "designs" / "worlds.py"
 ONE_LADDER = {"suites": ["terrain"], "profiles": ["ladder-c"]}

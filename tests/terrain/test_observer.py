@@ -1,5 +1,6 @@
 import base64
 import zlib
+from random import Random
 
 import numpy as np
 import pytest
@@ -117,3 +118,10 @@ def test_an_undecodable_field_is_the_adapters_fault(observer, text, deflated):
 )
 def test_only_requests_with_one_right_answer_are_legal(changes, allowed):
     assert KIT.legal(SETUP, [Step("derive", REQUEST | changes)]) is allowed
+
+
+def test_patterns_keep_inside_a_range_of_few_cells():
+    setup = Setup("terrain", "test", PARAMS | {"spacings": [2**20, 3]}, ["derive"], {}, INPUTS)
+    draw = KIT.generator(setup, Random(0), 0.5)
+    for pattern in (draw.descend, draw.shuffle, draw.tiles, draw.pan, draw.off_grid):
+        assert all(KIT.legal(setup, pattern()) for _ in range(50))

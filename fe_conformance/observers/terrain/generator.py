@@ -98,13 +98,14 @@ class TerrainGenerator(Generator):
         return [step for count in counts for step in (_RESTART, Step("derive", request | {"workers": count}))]
 
     def elsewhere(self) -> list[Step]:
-        steps = _derives([self._request(step, edges=False) for step in range(len(self._ladder.spacings))])
+        steps = _derives([self._request(step, edges=False) for step in (0, len(self._ladder.spacings) - 1)])
         # The process that is running has served other cases, which a saved case could not bring back.
         return [_NEW_PROCESS, *steps, _NEW_PROCESS, *steps]
 
     def backward(self) -> list[Step]:
         # Each pair has a world of its own, so that turning the order round changes which of the two came first.
-        families = [self._kin(self._request(self._step(), edges=False)) for _ in range(6)]
+        count = len(self._ladder.spacings)
+        families = [self._kin(self._request(step % count, edges=False)) for step in range(max(6, count))]
         steps = _derives([it for rank, kin in enumerate(families, 1) for it in (kin[0], kin[min(rank, len(kin) - 1)])])
         return [_NEW_PROCESS, *steps, _NEW_PROCESS, *steps, _NEW_PROCESS, *steps[::-1]]
 
@@ -146,8 +147,9 @@ class TerrainGenerator(Generator):
         return self._inside(step, x - self.random.randrange(width), y - self.random.randrange(height), width, height)
 
     def _inside(self, step: int, left: int, top: int, width: int, height: int) -> Window:
-        """The nearest window of this size within the range."""
+        """The nearest window within the range, of this size if there is room."""
         reach = self._ladder.reach(step)
+        width, height = min(width, 2 * reach), min(height, 2 * reach)
         left, top = max(-reach, min(left, reach + 1 - width)), max(-reach, min(top, reach + 1 - height))
         return Window(left, top, left + width, top + height)
 

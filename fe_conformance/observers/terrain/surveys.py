@@ -172,7 +172,7 @@ class Reach(Survey):
             near, far = sorted(shares[::2]), max(shares[1::2])
             found.append((field, near[len(near) * 3 // 4], far))
         # A field that is mostly flat near the origin speaks for the edge only if it shows detail there.
-        return max(found, key=lambda it: it[2] / it[1] if it[1] else 0.999 if it[2] else -1)
+        return max(found, key=lambda it: (it[2] / it[1] if it[1] else 0.999 if it[2] else -1, it[1]))
 
 
 SURVEYS: dict[str, type[Survey]] = {"vary": Variety, "cross": Seam, "reach": Reach}

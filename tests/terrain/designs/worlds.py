@@ -112,7 +112,7 @@ class Cached(Plain):
 
 
 class ClippedRivers(Plain):
-    """Rivers with no id run east, a point to every fourth cell. They are cut at the window, and turned round in some."""
+    """Rivers with no id run east, a point to every fourth cell. They are cut at the window, and at times reversed."""
 
     capabilities = ("sparse",)
 

@@ -76,6 +76,8 @@ class TerrainScene(Scene[TerrainObserver, Note]):
             steps, room = headline(canvas, _answer(moment), fault=moment.failing).cut_bottom(150)
             if land:
                 _draw_fields(canvas, room, land)
+            elif "canvas" in moment.facts and moment.played.op == "derive":
+                _draw_misshapen(canvas, room, moment)
             else:
                 self._draw_limits(canvas, room, moment)
             self._draw_steps(canvas, steps, moment.index, [moment.index] if moment.failing else [])
@@ -112,6 +114,14 @@ class TerrainScene(Scene[TerrainObserver, Note]):
         table(canvas, room, list(rows.values()), (1, 2, 2), header=("", "Asked", "Allowed"), faults=bad)
 
 
+def _draw_misshapen(canvas: Canvas, box: Box, moment: Moment[TerrainObserver]) -> None:
+    width, height = moment.played.args["extent"]
+    asked, answered = box.columns(1, 1)
+    room = panel(canvas, asked, "Asked for", f"{width:,} x {height:,} = {count(width * height, 'cell')}")
+    grid(canvas, room, np.full((height, width, 3), palette.tint(palette.BLUE), np.uint8))
+    canvas.paragraph(panel(canvas, answered, "Answered", fault=True), moment.facts["canvas"]["problem"], size=15)
+
+
 def _answer(moment: Moment[TerrainObserver]) -> str:
     facts, played = moment.facts, moment.played
     if "canvas" in facts:
@@ -128,10 +138,8 @@ def _answer(moment: Moment[TerrainObserver]) -> str:
 def _verdict(group: str, match: Match, moment: Moment[TerrainObserver]) -> str:
     earlier, later, _ = match.comparison
     if group == "lists":
-        return f"The rivers, cliffs or other features here and at step {match.step} " + (
-            f"disagree on {count(match.differing, 'piece')} of the ground that both show."
-            if match.differing
-            else "agree."
+        return f"The features, such as rivers, here and at step {match.step} " + (
+            f"disagree on {count(match.differing, 'piece')} that both should show." if match.differing else "agree."
         )
     if group == "repeat":
         how = [words for name, words in _CIRCUMSTANCES.items() if moment.facts["repeat"][name]]
@@ -225,7 +233,7 @@ def _draw_match(canvas: Canvas, box: Box, group: str, match: Match, number: int)
         lone = sorted(sorted(points) for _, _, points in comparison.marks(earlier) ^ comparison.marks(later))
         maps[-1].trace(canvas, lone, palette.FAULT)
         for drawn, (x, y) in product(maps, [points[0] for points in lone if len(points) == 1][:20]):
-            ring(canvas, Box(*drawn.at(x, y), 0, 0).inset(-5))
+            ring(canvas, Box(*drawn.at(x, y), 0, 0).inset(-9))
 
 
 def _range(values: NDArray[Any]) -> str:
