@@ -124,5 +124,9 @@ class CacheAdapter(Adapter):
 
 
 def _key(sent: dict[str, Any]) -> Key:
-    converted = {"seed": int(sent["seed"]), "centre": tuple(sent["centre"]), "extent": tuple(sent["extent"])}
+    converted: dict[str, Any] = {
+        "seed": int(sent["seed"]),
+        "centre": tuple(sent["centre"]),
+        "extent": tuple(sent["extent"]),
+    }
     return Key(**(sent | converted))

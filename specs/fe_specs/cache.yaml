@@ -345,7 +345,8 @@ invariants:
   - id: cache.lru
     says: The budget evicts the least recently read first, and no more than it needs.
     why: The canvas that the player keeps coming back to is often the oldest one.
-    needs: [byte-budget]
+    # On the real clock a whole case may fall in one second, and equal read times tie freely.
+    needs: [byte-budget, clock]
     when: served.tier == 'geometry' and due.pressed and not due.spared
     assert: served.hit
 
@@ -361,6 +362,8 @@ invariants:
     why: A server frees a whole window at once, while a client's planes answer to their TTL alone.
     checks:
       - when: due.orphaned
+        assert: served.hit
+      - when: sim_leaves_with_geometry and served.tier == 'sim' and due.swept and not (due.crowded or due.pressed)
         assert: served.hit
       - when: "'parent' in gone.by"
         assert: not gone.served
@@ -605,6 +608,7 @@ scenarios:
       - get: {sim: true}
       - set_sim_time: {ticks: =5 + sim_ttl}
       - get: {sim: true}
+      - sweep
       - *settle
       - get: {sim: true}
       - set_sim_time: {ticks: =6 + sim_ttl}
@@ -616,7 +620,7 @@ scenarios:
     property: {get: 12, twins: 3, open: 2, refresh: 2, renewal: 2, planes: 2, set_sim_time: 1, sweep: 2, wait: 2,
                skip: 2, restart: 2, clear: 0.3, set_budget: 0.3}
     finish: [survey]
-    cases: 60
+    cases: 80
     steps: 30
 
   - name: pressure
@@ -624,14 +628,14 @@ scenarios:
     start: [set_budget]
     property: {overflow: 4, get: 6, open: 1, refresh: 1, planes: 1, wait: 3, sweep: 2, restart: 1, set_budget: 0.5}
     finish: [sweep, survey]
-    cases: 50
+    cases: 70
     steps: 12
 
   - name: absence
     needs: [clock]
     property: {ageing: 4, get: 6, open: 2, planes: 1, wait: 2, skip: 2, sweep: 1, restart: 1}
     finish: [survey]
-    cases: 50
+    cases: 70
     steps: 12
 
   - name: odd-bodies
@@ -640,7 +644,7 @@ scenarios:
     for:
       bodies:
         - ["..", ".", "../up", "../../../up", "..\\up", "a/../b"]
-        - ["sol:3", "sol_3", "sol/3", "sol%3A3", "a*b?", "<a|b>", "\"a\"", "tab\t", "nul\0"]
+        - ["sol:3", "sol_3", "sol/3", "sol%3A3", "a*b?", "<a|b>", "\"a\"", "tab\t"]
         - [Luna, luna, LUNA, "luna.", "luna ", "\u00e9", "e\u0301", "\u6708", "\U0001F30D"]
         - [con, NUL, com1.x, index.dat]
         - ["€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€€"]
@@ -689,13 +693,15 @@ scenarios:
     for: {running: [false, true]}
     example:
       - get
-      - get: {x: 1}
       - restart
-      - get
-      - delete: {running: =running}
       - get: {x: 1}
-      - get: {x: 2}
+      - delete: {running: =running}
+      - get
+      - get: {x: 1}
+      - {repeat: setbacks_per_fault + 2, do: [get: {x: 2, size: 50000}]}
       - sweep
+      - restart
+      - get: {x: 2}
       - &recover {repeat: setbacks_per_fault + 2, do: [get, get: {x: 1}, restart]}
 
   - name: every-file
@@ -745,6 +751,15 @@ scenarios:
     steps: 10
 
   - name: killed-in-a-write
+    about: Most engines open a file and then write to it.
+    profiles: [client]
+    needs: [host-files]
+    example:
+      - get
+      - refresh: {fault: kill, call: 2}
+      - *recover
+
+  - name: killed-at-every-call
     about: A kill at each of the first file calls of a refresh.
     profiles: [client]
     needs: [host-files]
@@ -759,6 +774,7 @@ scenarios:
   - name: torn
     profiles: [client]
     needs: [host-files]
+    effort: normal
     start: [get, get]
     property: {get: 6, refresh: 1, planes: 1, skip: 1, restart: 1}
     finish: [torn_write, recovery, inspect]

@@ -96,7 +96,7 @@ def _call(link: Link, op: str, sent: Json, fault: str | None) -> tuple[Reply, Js
             reply = link.call(op, sent)
         grew = any(size > before.get(name, 0) for name, size in disk.listing(link.directory).items())
         # The system counts no refusals. One is sure only if there was something new to store, and nothing landed.
-        return reply, {"struck": reply.error is not None or (["fetch"] in reply.effects and not grew)}
+        return reply, {"struck": ["fetch"] in reply.effects and not grew}
     reply = link.call(op, sent)
     if reply.paused is not None:
         if fault != "kill":

@@ -47,6 +47,9 @@ class CacheObserver(Observer):
         else:
             facts |= self._other(step, seen)
         self._follow_fault(step, seen)
+        if reply.error and self._writes_failed_in and not self.faults:
+            # The error is the only sign that a write was tried while the disk was full.
+            self.faults["failed-write"] += 1
         if self.faults:
             kind = next(kind for kind in _GRAVEST_FIRST if kind in self.faults)
             facts["trouble"] = {"kind": kind, "faults": self.faults.total()}

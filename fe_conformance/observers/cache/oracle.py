@@ -47,6 +47,11 @@ class Oracle:
         """Whether a hit now shows that the entry outlasted what happened in that instance."""
         return not self.persistent or life < self.life
 
+    def is_stale(self, entry: Entry) -> bool:
+        if entry.tier != "sim" or entry.value is None:
+            return False
+        return not 0 <= self.sim_time - entry.value.sim_time <= self.setup.params["sim_ttl"]
+
     def approach(self, body: str) -> None:
         """Comes before a get or refresh, in which an engine may have to open the body."""
         if body != self._open_body:
@@ -182,7 +187,7 @@ class Oracle:
                 self._past_limit(entry, may_evict or entry.size > self.budget)
 
     def _review_plane(self, plane: Entry) -> None:
-        if plane.value and not 0 <= self.sim_time - plane.value.sim_time <= self.setup.params["sim_ttl"]:
+        if self.is_stale(plane):
             self._doubt(plane)
         parent = self.entries.get(plane.key._replace(sim=False))
         if parent and parent.presence is Presence.MUST:

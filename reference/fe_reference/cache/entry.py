@@ -26,13 +26,15 @@ class Key(NamedTuple):
 class Record:
     """All that eviction needs, so that a sweep reads no value."""
 
-    __slots__ = ("key", "read_at", "size", "written_at_sim")
+    __slots__ = ("fields", "key", "read_at", "size", "written_at_sim")
 
     def __init__(self, key: Key, size: int, read_at: float, written_at_sim: float) -> None:
         self.key = key
         self.size = size
         self.read_at = read_at
         self.written_at_sim = written_at_sim
+        self.fields: Fields | None = None
+        """The value, in a cache that keeps it nowhere else."""
 
 
 def size_of(fields: Fields) -> int:

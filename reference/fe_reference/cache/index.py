@@ -20,7 +20,8 @@ def key_text(key: Key) -> str:
 
 def format_line(record: Record, checks: Checks) -> bytes:
     fields = _encode([[name, *check] for name, check in checks.items()])
-    text = f"[{FORMAT},{key_text(record.key)},{record.read_at},{record.written_at_sim},{fields}]".encode()
+    times = f"{float(record.read_at)},{float(record.written_at_sim)}"
+    text = f"[{FORMAT},{key_text(record.key)},{times},{fields}]".encode()
     # The break comes first, so that a line torn by a crash does not take the next one with it.
     return b"\n%08x %s" % (zlib.crc32(text), text)
 

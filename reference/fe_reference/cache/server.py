@@ -13,27 +13,21 @@ class ServerCache(Cache):
     def _bodies(self) -> dict[str, dict[Key, Record]]:
         return {}
 
-    @cached_property
-    def _values(self) -> dict[Record, Fields]:
-        return {}
-
     def _records(self, body: str) -> dict[Key, Record]:
         return self._bodies.setdefault(body, {})
 
     def _all_records(self) -> list[Record]:
-        return list(self._values)
+        return [record for records in self._bodies.values() for record in records.values()]
 
-    def _read(self, record: Record) -> Fields:
-        return self._values[record]
+    def _read(self, record: Record) -> Fields | None:
+        return record.fields
 
     def _write(self, record: Record, fields: Fields) -> None:
-        self._remove(record.key)
+        record.fields = fields
         self._records(record.key.body)[record.key] = record
-        self._values[record] = fields
 
     def _remove(self, key: Key) -> None:
-        if record := self._records(key.body).pop(key, None):
-            del self._values[record]
+        self._records(key.body).pop(key, None)
 
     def _evict(self, key: Key) -> None:
         self._remove(key)

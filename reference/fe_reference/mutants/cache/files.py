@@ -89,6 +89,15 @@ class NeverResumes(_Client):
     client_type = _client_with(_NoParents)
 
 
+@mutant("cache.resumes-at-start-up", "cache.disposable")
+class ResumesAtStartUp(NeverResumes):
+    """The directory is made at start-up only, so nothing is cached for the rest of a session that loses it."""
+
+    def start(self) -> None:
+        os.makedirs(self.directory, exist_ok=True)
+        super().start()
+
+
 class _Trusting(Shelf):
     def _is_intact(self, fields: Fields, checks: Checks) -> bool:
         return True

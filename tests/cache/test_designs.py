@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import pytest
+
+from fe_conformance.observers import disk
+from support import check, ids_with, problems
+
+DESIGNS = Path(__file__).with_name("designs.py")
+
+
+def run(design, **settings):
+    return check(suites=["cache"], impl=f"{DESIGNS}:{design}", **settings)
+
+
+@pytest.mark.parametrize("design", ["Eager", "LongMemory", "WritesBack", "NoticesLate", "RealClock"])
+def test_a_correct_cache_of_another_design_conforms(design):
+    assert problems(run(design)) == []
+
+
+def test_a_server_needs_neither_a_budget_nor_a_clock():
+    verdict = run("Bare")
+    assert problems(verdict) == []
+    unsupported = {"budget", "lru", "idle", "touch", "sweep_timing", "all_bodies"}
+    assert ids_with(verdict, "unsupported") == {f"cache.{name}" for name in unsupported}
+
+
+def test_a_client_cannot_leave_the_budget_unclaimed():
+    assert ids_with(run("ClientWithoutBudget", scenarios=["zero-budget"]), "failed") == {"cache.budget"}
+
+
+def test_a_cache_that_never_evicts_fails():
+    verdict = run("NeverEvicts", profiles=["server"], scenarios=["zero-budget", "at-the-ttl", "at-the-idle-limit"])
+    assert ids_with(verdict, "failed") >= {"cache.budget", "cache.idle", "cache.sim_ttl", "cache.sim_parent"}
+
+
+def test_keeping_nothing_is_no_way_to_survive_faults():
+    verdict = run("Forgetful", scenarios=["deleted"])
+    assert ids_with(verdict, "failed") == {"cache.persist", "cache.disposable"}
+
+
+@pytest.mark.skipif(bool(disk.lacks()), reason="writes cannot be made to fail here")
+def test_a_start_that_raises_after_a_full_disk_is_a_verdict_and_no_fault_of_the_adapter():
+    verdict = run("TrustsItsFile", scenarios=["no-room"])
+    assert (ids_with(verdict, "failed"), verdict.report.faults) == ({"cache.disk_full"}, [])
+    [case] = verdict.cases.values()
+    assert [step.op for step in case.steps] == ["restart"]
+
+
+def test_the_spec_decides_how_late_a_fault_may_be_noticed():
+    verdict = run("NoticesLate", scenarios=["deleted"], set={"setbacks_per_fault": 0})
+    assert ids_with(verdict, "failed") == {"cache.disposable"}
+
+
+def test_no_step_runs_on_a_cache_that_keeps_its_files_elsewhere():
+    report = run("Elsewhere", scenarios=["replacing"]).report
+    assert (report.exit_code, report.steps) == (3, 0)
+    assert "left nothing in the case's directory" in report.faults[0].message
+
+
+def test_the_reference_loses_nothing_that_it_stored_after_a_fault():
+    scenarios = ["deleted", "every-file", "harmed", "emptied"]
+    assert problems(check(suites=["cache"], scenarios=scenarios, set={"setbacks_per_fault": 0})) == []
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"budget_bytes": 0, "sim_ttl": 0, "idle_s": [60], "sweep_every_s": 1},
+        {"budget_bytes": 256 << 20, "sim_ttl": 1_000_000, "idle_s": [60, 100_000_000], "sweep_every_s": 86400},
+    ],
+)
+def test_the_reference_conforms_under_extreme_limits(limits):
+    assert problems(check(suites=["cache"], scenarios=["browse", "absence", "when-sweeps-run"], set=limits)) == []
