@@ -1,0 +1,99 @@
+// The host and the adapter base of the `cache` suite.
+
+import { Adapter } from "./adapter.mjs";
+import { fromBase64, mapValues, toBase64 } from "./bytes.mjs";
+import { Clock } from "./clock.mjs";
+import { HostFiles } from "./files/host-files.mjs";
+
+const FIRST_WALL_S = 1_700_000_000;
+
+/**
+ * Extend this, and give the implementation `this.directory`, `this.budgetBytes` and `this.simTime`.
+ *
+ * The other limits are in `this.params`. For the `clock` capability, give it `this.wallTime` too, and the timers of
+ * `this.clock`, which count milliseconds. `host-files` needs nothing but the claim.
+ *
+ * - `get({key, source})`: the entry's fields, as bytes by name, from the cache or else from `source()`. The key has
+ *   `version`, `seed` (a decimal string), `body`, `step`, `centre`, `extent`, `cutoff` and `tier`.
+ * - `refresh({key, source})`: store what `source()` gives, whatever is cached.
+ * - `sweep()`: do now all that the engine's timer does.
+ * - `clear()`: remove every entry.
+ */
+export class CacheAdapter extends Adapter {
+  static suite = "cache";
+  #wallSeconds = this.session.kept?.wall_s ?? FIRST_WALL_S;
+  #simTicks = this.session.kept?.sim_time ?? 0;
+  #files = new HostFiles(this.session);
+
+  directory = this.session.directory;
+  budgetBytes = this.session.kept?.budget_bytes ?? this.params.budget_bytes;
+  clock = new Clock();
+  /** Seconds since 1970. */
+  wallTime = () => this.#wallSeconds + this.clock.now / 1000;
+  simTime = () => this.#simTicks;
+
+  /** The player turns to this `{body}`. */
+  open() {}
+
+  /** The game is closing: save what should last, and let go of all files. */
+  close() {}
+
+  wait({ seconds }) {
+    return this.clock.advance(seconds * 1000);
+  }
+
+  skip({ seconds }) {
+    this.#wallSeconds += seconds;
+  }
+
+  setSimTime({ ticks }) {
+    this.#simTicks = ticks;
+  }
+
+  serveStart() {
+    if (this.claims("host-files")) this.#files.install();
+    return this.start();
+  }
+
+  serveStop() {
+    this.#files.uninstall();
+    return this.stop();
+  }
+
+  async serveGet({ key, source, plan }) {
+    const fields = await this.#following(plan, () => this.get({ key, source: this.#offering(source) }));
+    return fields ? mapValues(fields, toBase64) : null;
+  }
+
+  async serveRefresh({ key, source, plan }) {
+    await this.#following(plan, () => this.refresh({ key, source: this.#offering(source) }));
+  }
+
+  async serveSweep({ plan }) {
+    await this.#following(plan, () => this.sweep());
+  }
+
+  async serveClear({ plan }) {
+    await this.#following(plan, () => this.clear());
+  }
+
+  async serveClose({ plan }) {
+    await this.#following(plan, () => this.close());
+  }
+
+  #offering(fields) {
+    return () => {
+      this.session.effects.push(["fetch"]);
+      return mapValues(fields, fromBase64);
+    };
+  }
+
+  async #following(plan, action) {
+    this.#files.arm(plan);
+    try {
+      return await action();
+    } finally {
+      this.#files.arm(null);
+    }
+  }
+}
