@@ -73,7 +73,7 @@ params:
       settlement_id: {type: u32, low: 0, band: 1, colors: ["#30343a", "#ffb000"]}
     about: >-
       Each dense field's type and colours. A value's colour is number floor((value - low) / band), counted from 0, or
-      the nearer end of the list where there is no such colour. Colours are opaque.
+      the nearer end of the list where there is no such colour. Colours are opaque, and at least two must differ.
   first_field: {type: string, default: elev_q, about: The field that is shown until a step chooses another.}
   retry_min_ms:
     type: integer
@@ -91,7 +91,9 @@ params:
     minimum: 0
     maximum: 600000
     default: 1000
-    about: How long the client may put off a request, a swap or a change of field, from the first frame after its cause.
+    about: >-
+      How long the client may put off a request, a swap or a change of field, from the first frame after its cause. The
+      time for the last two starts again whenever there is something new to colour.
   react_frames: {type: integer, minimum: 1, maximum: 1000, default: 8, about: How many frames it then has to do it.}
   line_frames: {type: integer, minimum: 0, maximum: 1000, default: 2, about: How many frames the lines may lag.}
   line_cells:
@@ -121,7 +123,7 @@ operations:
   go:
     about: Look at this body and ladder step, centred on this spot in metres, which need not be on the step's grid.
     args:
-      body: {type: string, minLength: 1, maxLength: 64, default: earth}
+      body: {type: string, minLength: 1, maxLength: 64, readOnly: true, default: earth}
       step: {type: integer, minimum: 0, maximum: 15, default: 0}
       x: &metres {type: number, minimum: -1125899906842624, maximum: 1125899906842624, default: 0}
       y: *metres
@@ -278,7 +280,8 @@ invariants:
     says: A request covers the viewport as far as the largest extent allows, and never exceeds that.
     why: Too small a canvas leaves a bare border, and the server refuses one that is too large.
     checks:
-      - assert: all(w in range(1, max_width + 1) and h in range(1, max_height + 1) for w, h, _, _ in requests.extents)
+      - assert: all(1 <= w <= max_width and 1 <= h <= max_height for w, h, _, _ in requests.extents)
+      - assert: all(w == int(w) and h == int(h) for w, h, _, _ in requests.extents)
       - assert: all(across >= requests.viewport[0] or w >= max_width for w, _, across, _ in requests.extents)
       - assert: all(down >= requests.viewport[1] or h >= max_height for _, h, _, down in requests.extents)
       - assert: layout.short_pixels == 0 and layout.bare_cells <= edge_cells

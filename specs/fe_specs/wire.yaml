@@ -94,7 +94,7 @@ operations:
       Encode the given canvas as a "Ready" reply, with the code that answers requests. The result is the frames, as for
       `handle`. The step's arguments are the recipe from which the harness makes the canvas.
     args:
-      body: &body {type: string, maxLength: 300, default: "=inputs.bodies[0]"}
+      body: &body {type: string, maxLength: 300, readOnly: true, default: "=inputs.bodies[0]"}
       step: &step {type: integer, minimum: 0, maximum: 4294967295, default: 1}
       x: &metres {type: integer, minimum: -9223372036854775808, maximum: 9223372036854775807, default: 0}
       y: *metres
@@ -139,8 +139,8 @@ operations:
       step: *step
       x: *metres
       y: *metres
-      width: {type: integer, minimum: 1, maximum: 64, default: 3}
-      height: {type: integer, minimum: 1, maximum: 64, default: 2}
+      width: {type: integer, minimum: 1, maximum: 16384, default: 3}
+      height: {type: integer, minimum: 1, maximum: 16384, default: 2}
       cutoff: {type: integer, minimum: 0, maximum: 4294967295, default: "=inputs.cutoffs[0]"}
       reverse: *reverse
       wide: {type: boolean, default: false, description: Writes every integer in 64 bits.}
@@ -237,13 +237,16 @@ facts:
     dense_problems: For each dense field that is present, why it is not one PNG of the canvas's size sent as bin.
     sparse_problems: For each list that is present, why it is not a native list, or not the list that was given.
   pixels:
-    problems: For each readable PNG, why its channels are not those of `packing`.
+    problems: For each readable PNG, why its channels are not those of `packing`. Present if `encode` is implemented.
     compared: How many values were compared with those given to `encode`.
     wrong: How many differ.
     first_wrong: The field, the cell and both values of the first, or null.
+  form:
+    step_zero: How many messages carried the last canvas of step 0, whether they were replies, and the keys they lacked.
+    others: The same for the last canvas of any other step.
   encoding:
     legal: Whether every value given to `encode` fits its type.
-    refused: Whether it was refused.
+    refused: Whether it was refused or put off.
   legacy:
     alone: The replies, in hexadecimal, that an instance gave to this run of older frames with no step requests.
     mixed: The replies now, with step requests in between.
@@ -344,8 +347,7 @@ invariants:
     checks:
       - when: frame.kind == 'good' and frame.step == 0
         assert: frame.reached == ['step_canvas'] and not (frame.in_range and frame.refused)
-      - when: frame.kind == 'good' and frame.step == 0
-        assert: answer.problem == null
+      - assert: form.step_zero == form.others
 
   - id: wire.legacy
     says: Legacy replies are the same bytes with and without step traffic in between.
@@ -360,6 +362,8 @@ scenarios:
       - for: {step: range(len(spacings))}
         do: [poll: {step: =step, x: "=-3 * spacings[step]", y: "=2 * spacings[step]", reverse: =step % 2 == 1}]
       - poll: {wide: true}
+      - poll: {width: =max_width, height: 1}
+      - poll: {width: 1, height: =max_height}
       - poll: {step: =len(spacings)}
 
   - name: every-marker

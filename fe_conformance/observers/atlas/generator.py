@@ -9,6 +9,8 @@ from fe_conformance.steps import Json, Setup, Step
 _FRAME = Step("frame")
 # Two differ only in case, and one is the start of another.
 _BODIES = ("earth", "Earth", "earth2", "mars")
+# A canvas for a viewport of more pixels would take the shrinker's whole time to send.
+_MOST_DELIVERED = 1920 * 1080
 
 
 class AtlasGenerator(Generator):
@@ -91,7 +93,7 @@ def _deliver(back: int, status: str = "Ready") -> Step:
 
 
 def legal(setup: Setup, steps: Sequence[Step]) -> bool:
-    gone = False
+    gone = too_large = False
     for step in steps:
         args = step.args
         if step.op == "go":
@@ -100,6 +102,12 @@ def legal(setup: Setup, steps: Sequence[Step]) -> bool:
                 return False
             if max(abs(args["x"]), abs(args["y"])) > setup.inputs["range_m"]:
                 return False
-        elif (step.op == "resize" and gone) or (step.op == "show" and args["field"] not in setup.params["palettes"]):
+        elif step.op == "resize":
+            too_large = args["width"] * args["height"] > _MOST_DELIVERED
+            if gone:
+                return False
+        elif (step.op == "show" and args["field"] not in setup.params["palettes"]) or (
+            step.op == "deliver" and args["status"] == "Ready" and too_large
+        ):
             return False
     return True

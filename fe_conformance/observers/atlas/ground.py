@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fe_conformance.errors import UserError
 from fe_conformance.observers.field_types import FIELD_TYPES, FieldType
 from fe_conformance.steps import Json
 
@@ -16,6 +17,9 @@ Pixels = NDArray[np.uint32]
 """RGBA bytes read as little-endian words, by [row, column]."""
 
 LINE_KINDS = {"course": "courses", "cliff": "cliffs"}
+
+# The values that a cast to 8 or 16 bits, or to a signed word, would spoil.
+_CASTS = (-1, 256, 65536, 2**31)
 
 
 class View(NamedTuple):
@@ -96,21 +100,25 @@ class Pool(NamedTuple):
 
 @lru_cache(maxsize=64)
 def pool(kind: FieldType, low: int, band: int, colours: tuple[str, ...]) -> Pool:
-    """Each colour is about as likely as another. The values lie at both ends of its band, and between them."""
+    """Each distinct colour is about as likely as another, which is what makes a few cells enough to go by."""
     last = len(colours) - 1
-    values = []
-    for place in range(256):
-        number, turn = (place % (last + 1), place // (last + 1)) if last < 256 else (place * last // 255, place)
+    by_colour: dict[int, list[list[int]]] = {}
+    for number, colour in enumerate(colours):
         first, final = low + number * band, low + (number + 1) * band - 1
-        least, most = kind.lowest if number == 0 else first, kind.highest if number == last else final
-        # A band also gets those of its values that a cast to 8 or 16 bits, or to a signed word, would spoil.
-        choices = [least, most, first, final, (least + most) // 2, *(v for v in _CASTS if least < v < most)]
-        values.append(min(max(choices[turn % len(choices)], kind.lowest), kind.highest))
+        least = kind.lowest if number == 0 else max(first, kind.lowest)
+        most = kind.highest if number == last else min(final, kind.highest)
+        if least <= most:
+            telling = [least, most, first, final, (least + most) // 2, *_CASTS]
+            by_colour.setdefault(_word(colour), []).append([value for value in telling if least <= value <= most])
+    if len(by_colour) < 2:
+        raise UserError(f"The palette that starts with {colours[0]} gives all of its type's values the same colour.")
+    groups, values = list(by_colour.values()), []
+    for place in range(256):
+        turn, group = divmod(place, len(groups)) if len(groups) < 256 else (place, place * (len(groups) - 1) // 255)
+        choices = groups[group][turn % len(groups[group])]
+        values.append(choices[(turn + group) % len(choices)])
     words = [_word(colours[min(max((value - low) // band, 0), last)]) for value in values]
     return Pool(np.array(values, f"<{'i' if kind.signed else 'u'}{kind.size}"), np.array(words, "<u4"))
-
-
-_CASTS = (-1, 256, 65536, 2**31)
 
 
 def _word(colour: str) -> int:

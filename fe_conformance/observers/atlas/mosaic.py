@@ -11,8 +11,8 @@ from fe_conformance.observers.atlas.screen import OPAQUE_FROM, Blit, Pair, Size,
 
 Mask = NDArray[np.bool_]
 
-# A tile's edges may be rounded to whole pixels of the screen.
-_ROUNDING = 1.001
+# Both edges of a tile may be rounded to whole pixels of the screen.
+_ROUNDING = 2
 _MOST_PIXELS = 1 << 27
 
 
@@ -78,7 +78,7 @@ def assemble(blits: list[Blit], viewport: Size) -> Mosaic | None:
 
 def _joined(blits: list[Blit], main: Blit) -> Mosaic:
     scale = np.array(main.scale)
-    tiles = [it for it in blits if np.abs(it.pixels.shape[::-1] * scale - it.size).max() <= 2 * _ROUNDING]
+    tiles = [it for it in blits if np.abs(scale * it.pixels.shape[::-1] - it.size).max() <= _ROUNDING]
     origins = np.array([tile.origin for tile in tiles], float)
     sizes = np.array([tile.pixels.shape[::-1] for tile in tiles])
     corner, far_corner = origins.min(axis=0), (origins + [tile.size for tile in tiles]).max(axis=0)
@@ -99,6 +99,6 @@ def _places(origins: NDArray[np.float64], sizes: NDArray[np.int64], scale: float
     order = np.argsort(origins, kind="stable")
     for before, tile in pairwise(order):
         distance = origins[tile] - origins[before]
-        abuts = scale != round(scale) and abs(distance - sizes[before] * scale) <= 2 * _ROUNDING
+        abuts = scale != round(scale) and abs(distance - sizes[before] * scale) <= _ROUNDING
         places[tile] = places[before] + (sizes[before] if abuts and distance else min(round(distance / scale), 1 << 28))
     return places

@@ -74,13 +74,12 @@ class AtlasObserver(Observer):
         # A client may keep what has arrived, and colour it again when the player comes back.
         for ground in self.stage.arrived:
             if ground.view == view:
-                self.stage.allow(ground)
+                self.stage.eligible.append(ground)
                 self._recolour(ground)
 
     def _show(self, field: str) -> None:
         stage = self.stage
         stage.fields.append(field)
-        self._field_change = Deadline()
         self._recolour(*{*stage.eligible, *stage.arrived[-1:], *filter(None, [stage.shown])})
 
     def _deliver(self, back: int, status: str) -> None:
@@ -96,12 +95,15 @@ class AtlasObserver(Observer):
         stage.arrived = [it for it in stage.arrived if it is not ground] + [ground]
         self._recolour(ground)
         if ground.view in traffic.current:
-            stage.allow(ground)
+            stage.eligible.append(ground)
         if ground.view == traffic.view and traffic.asked and not traffic.failed:
             self._arrival = Deadline()
 
     def _recolour(self, *grounds: Ground) -> None:
+        """A client that spreads the work over frames may start it again, so what is due is due later."""
         self._allowances += [ground.cells for ground in grounds]
+        self._field_change = Deadline()
+        self._arrival = self._arrival and Deadline()
         self._missing_frames = 0
 
     def _take_effects(self, reply: Reply, facts: Facts) -> tuple[list[Blit], list[Line]]:
@@ -171,14 +173,11 @@ class AtlasObserver(Observer):
             # No one can say whether this is the view, and another invariant has the fault.
             return
         shows_view = sight is not None and self.stage.shown is not None and self.stage.shown.view == traffic.view
-        if shows_view:
-            traffic.settle()
         if self._arrival is not None:
             self._arrival.frame(self.now, react_ms)
             facts["arrival"] = {"overdue_frames": 0 if shows_view else self._arrival.overdue_frames}
-            self._arrival = None if shows_view else self._arrival
         if traffic.owed and traffic.view:
-            traffic.frame(self.now, react_ms)
+            traffic.frame(self.now, react_ms, shows_view=shows_view)
             if traffic.owed == "ask":
                 facts["asking"] = {"view": list(traffic.view), "overdue_frames": traffic.deadline.overdue_frames}
             else:

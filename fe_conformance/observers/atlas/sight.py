@@ -134,7 +134,7 @@ def _best_fit(mosaic: Mosaic, compared: Mask, layers: Sequence[Layer]) -> Fit | 
         image = ground.colours(field)
         offset = _likeliest_offset(mosaic.pixels, probes, image)
         wrong = compared & (mosaic.pixels != window(image, offset, mosaic.pixels.shape))
-        if (count := np.count_nonzero(wrong)) < fewest:
+        if (count := int(np.count_nonzero(wrong))) < fewest:
             best, fewest = Fit(ground, field, offset, wrong), count
             if not count:
                 break

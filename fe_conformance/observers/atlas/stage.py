@@ -32,9 +32,6 @@ class Stage:
         self.fields: list[str] = [params["first_field"]]
         """The field that was last seen on the screen, and those chosen since."""
 
-    def allow(self, ground: Ground) -> None:
-        self.eligible = [it for it in self.eligible if it is not ground] + [ground]
-
     def draw(self, blits: list[Blit], lines: list[Line]) -> Picture:
         before = self.picture
         if blits == before.blits and lines == before.lines:
@@ -54,8 +51,10 @@ class Stage:
 
     def swap(self, ground: Ground, current: set[View]) -> bool:
         """Notes that this canvas is on the screen, and gives whether it had no right to come."""
-        stale = ground is not self.shown and ground not in self.eligible
-        if ground in self.eligible:
+        if ground is self.shown:
+            return False
+        stale = ground not in self.eligible
+        if not stale:
             place = self.eligible.index(ground)
             self.eligible = [it for at, it in enumerate(self.eligible) if at >= place or it.view in current]
         self.shown = ground

@@ -40,7 +40,7 @@ class Traffic:
         self.failed = False
         """Whether it has been answered with an error since then."""
         self.owed: str | None = None
-        """ "ask" or "repeat", while a request for the view is due."""
+        """While a request for the view is due, "ask" or "repeat" says which kind."""
         self.deadline = Deadline()
         self._earlier: list[Request] = []
         self._ready = False
@@ -66,9 +66,8 @@ class Traffic:
             elif self._last_answer.get(view) == "Pending":
                 gap = request.time - self._last_request[view]
         if view == self.view:
-            self.asked = True
-            self.settle()
-        elif self.view is None or len(self.current) > 1 or self.owed == "ask":
+            self.asked, self.current, self.owed = True, {view}, None
+        elif not self.asked:
             # The client's idea of the view is wrong or behind. The answer to this request is not stale to it.
             self.current.add(view)
         self._last_request[view] = request.time
@@ -91,14 +90,9 @@ class Traffic:
             self._ready = True
             self._owe(None if self.asked or self.failed else "ask")
 
-    def settle(self) -> None:
-        """The client has asked for the view, or shows it."""
-        self.current = {self.view} if self.view else set()
-        self.owed = None
-
-    def frame(self, now: float, allowed_ms: float) -> None:
-        """A client may keep one request in flight at a time, and need not ask for what is on its way."""
-        if any(request.view == self.view or request in self._earlier for request in self.unanswered):
+    def frame(self, now: float, allowed_ms: float, *, shows_view: bool) -> None:
+        """A client may keep one request in flight at a time, and need not ask for what it shows or is waiting for."""
+        if shows_view or any(request.view == self.view or request in self._earlier for request in self.unanswered):
             self.deadline = Deadline()
         else:
             self.deadline.frame(now, allowed_ms)

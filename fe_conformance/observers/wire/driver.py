@@ -7,7 +7,7 @@ from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.wire.canvases import given_canvas
 from fe_conformance.observers.wire.frames import Frames
 from fe_conformance.observers.wire.observer import WireObserver
-from fe_conformance.observers.wire.replies import last_status
+from fe_conformance.observers.wire.replies import is_pending
 from fe_conformance.steps import Json, Reply, Step
 
 
@@ -25,7 +25,7 @@ class WireDriver(Driver[WireObserver]):
         sent = {"frame": b64encode(Frames(self.setup).of(step).data).decode()}
         most = self.setup.params["pending_tries"] if step.op in ("poll", "oversized") else 1
         reply, tries = link.call("handle", sent), 1
-        while tries < most and not reply.effects and last_status(reply) == "Pending":
+        while tries < most and not reply.effects and is_pending(reply):
             settled = link.call("settle", {})
             if settled.error:
                 return settled, sent | {"tries": tries}

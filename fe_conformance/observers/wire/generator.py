@@ -92,7 +92,7 @@ def legal(setup: Setup, steps: Sequence[Step]) -> bool:
     return all(
         step.args["width"] <= params["max_width"]
         and step.args["height"] <= params["max_height"]
-        and (step.args["spoil"] == "nothing" or "packing" in setup.capabilities)
+        and (step.args.get("spoil", "nothing") == "nothing" or "packing" in setup.capabilities)
         for step in steps
-        if step.op == "encode"
+        if step.op in ("encode", "request", "poll")
     )

@@ -3,10 +3,18 @@
 from typing import Any
 
 from fe_conformance.observers.base import Observer
-from fe_conformance.observers.wire.canvases import given_canvas
+from fe_conformance.observers.wire.canvases import SPARSE, given_canvas
 from fe_conformance.observers.wire.contents import canvas_facts
 from fe_conformance.observers.wire.frames import STEP_CANVAS, Frame, Frames
-from fe_conformance.observers.wire.replies import ECHOED, brief, decode, envelope_problem, frames_in, status_of
+from fe_conformance.observers.wire.replies import (
+    ECHOED,
+    brief,
+    decode,
+    envelope_problem,
+    frames_in,
+    meaning_of,
+    status_of,
+)
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 _SETTLED = b"settled"
@@ -43,6 +51,7 @@ class WireObserver(Observer):
         self._legacy = LegacyRuns()
         self._served: dict[bytes, bool] = {}
         """Each good frame that was served, and whether a bad one has come since."""
+        self._forms: Json = {}
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         if step.op == "restart":
@@ -65,7 +74,8 @@ class WireObserver(Observer):
             if messages and not facts["frame"]["handlers"]:
                 facts |= self._answered([frame.request[key] for key in ECHOED], messages, None)
                 if step.op == "poll":
-                    facts["polling"] = {"tries": seen["tries"], "status": status_of(messages[-1])}
+                    facts["polling"] = {"tries": seen["tries"], "status": meaning_of(messages[-1])}
+                self._compare_forms(messages, facts)
         else:
             self._legacy.extend(frame.data)
             if frame.kind == "good":
@@ -94,6 +104,16 @@ class WireObserver(Observer):
             "served_before": served_before,
         }
 
+    def _compare_forms(self, messages: list[Any], facts: Facts) -> None:
+        if not facts["frame"]["in_range"] or meaning_of(messages[0]) in ("Pending", "Error"):
+            return
+        # Left-out lists are not counted, as they depend on what the canvas holds.
+        missing = [key for key in facts.get("canvas", {}).get("missing", []) if key not in SPARSE]
+        form = {"messages": len(messages), "readable": facts["answer"]["problem"] is None, "missing": missing}
+        self._forms["others" if facts["frame"]["step"] else "step_zero"] = form
+        if len(self._forms) == 2:
+            facts["form"] = dict(self._forms)
+
     def _in_range(self, request: Json) -> bool:
         spacing = self.setup.params["spacings"][request["step_index"]]
         return all(
@@ -102,7 +122,7 @@ class WireObserver(Observer):
         )
 
     def _encoded(self, args: Json, reply: Reply, messages: list[Any]) -> Facts:
-        refused = _refused(reply, messages)
+        refused = _refused(reply, messages) or any(meaning_of(message) == "Pending" for message in messages)
         legal = args["spoil"] == "nothing"
         facts: Facts = {"encoding": {"legal": legal, "refused": refused}}
         if reply.error is None and not refused:
@@ -123,13 +143,16 @@ class WireObserver(Observer):
         facts["reply"] = {"status": status_of(message), "has_canvas": canvas is not None}
         if canvas is not None:
             facts |= canvas_facts(canvas, self.setup.params, given)
+        if "encode" not in self.setup.operations:
+            # The right channels alone do not show that values survive.
+            facts.pop("pixels", None)
         return facts
 
 
 def _refused(reply: Reply, messages: list[Any]) -> bool:
     if reply.error is not None:
         return reply.error.type == "rejected"
-    return bool(messages) and all(status_of(message) == "Error" for message in messages)
+    return bool(messages) and all(meaning_of(message) == "Error" for message in messages)
 
 
 def _exact(value: Any) -> str:

@@ -56,9 +56,14 @@ def status_of(message: Any) -> str:
     return f"the value {brief(status)}"
 
 
-def last_status(reply: Reply) -> str:
-    frames = frames_in(reply)
-    return status_of(decode(frames[-1])) if frames else "unreadable"
+def meaning_of(message: Any) -> str:
+    """The status, from inside a wrapper too. A wrapper is one fault, and does not make a refusal something else."""
+    inner = message.values() if isinstance(message, dict) else message if isinstance(message, list) else ()
+    return next((status for status in map(status_of, (message, *inner)) if status != "unreadable"), "unreadable")
+
+
+def is_pending(reply: Reply) -> bool:
+    return any(meaning_of(decode(frame)) == "Pending" for frame in frames_in(reply)[-1:])
 
 
 def type_name(value: Any) -> str:

@@ -8,7 +8,7 @@ from fe_conformance.sdk import Adapter
 from fe_conformance.sdk.atlas import AtlasAdapter
 from fe_reference.atlas.client import Client, View
 from fe_reference.atlas.ladder import Ladder
-from fe_reference.atlas.palette import Palette
+from fe_reference.atlas.palette import Palette, palettes_from
 from fe_reference.terrain.canvas import Canvas
 
 
@@ -20,10 +20,9 @@ class ReferenceAtlas(AtlasAdapter):
 
     def start(self) -> None:
         params = self.params
-        ratios = params["pixels_first"], params["pixels_between"], params["pixels_last"]
         self.client = self.client_type(
-            self.ladder_type(params["spacings"], (params["max_width"], params["max_height"]), *ratios),
-            {name: self.palette_type(it["colors"], it["low"], it["band"]) for name, it in params["palettes"].items()},
+            self.ladder_type.from_params(params),
+            palettes_from(params, self.palette_type),
             params["first_field"],
             (params["viewport"][0], params["viewport"][1]),
             network=self.network,

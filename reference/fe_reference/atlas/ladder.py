@@ -1,8 +1,9 @@
 """What to ask for at each step of the ladder, and how large to draw it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,9 @@ class Ladder:
     def extent(self, step: int, viewport: tuple[int, int]) -> tuple[int, int]:
         width, height = (math.ceil(pixels / self.ratio(step)) for pixels in viewport)
         return min(width, self.largest_extent[0]), min(height, self.largest_extent[1])
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any]) -> Self:
+        """From the params of the spec."""
+        ratios = params["pixels_first"], params["pixels_between"], params["pixels_last"]
+        return cls(params["spacings"], (params["max_width"], params["max_height"]), *ratios)

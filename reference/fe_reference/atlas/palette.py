@@ -1,6 +1,6 @@
 """Colours a field by looking each value up in a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -36,3 +36,8 @@ class Palette:
         if self.band > 1:
             numbers //= self.band
         return numbers
+
+
+def palettes_from(params: Mapping[str, Any], kind: type[Palette] = Palette) -> dict[str, Palette]:
+    """From the `palettes` param of the spec."""
+    return {name: kind(it["colors"], it["low"], it["band"]) for name, it in params["palettes"].items()}

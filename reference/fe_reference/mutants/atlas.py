@@ -1,6 +1,7 @@
 """Faulty clients."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -132,7 +133,8 @@ class DisplaySizeUpload(ReferenceAtlas):
         def colour(self, held: Held) -> Surface:
             ratio = int(self.ladder.ratio(held.view.step_index))
             values = held.canvas.fields[self.field].repeat(ratio, axis=0).repeat(ratio, axis=1)
-            return super().colour(Held(held.view, Canvas(*values.shape[::-1], {self.field: values}, [], [])))
+            height, width = values.shape
+            return super().colour(Held(held.view, Canvas(width, height, {self.field: values}, [], [])))
 
     client_type = Faulty
 
@@ -229,8 +231,7 @@ class ExtentUnlimited(ReferenceAtlas):
 
     class Faulty(Ladder):
         def extent(self, step: int, viewport: tuple[int, int]) -> tuple[int, int]:
-            ratios = self.pixels_first, self.pixels_between, self.pixels_last
-            return Ladder(self.spacings, viewport, *ratios).extent(step, viewport)
+            return Ladder.extent(replace(self, largest_extent=viewport), step, viewport)
 
     ladder_type = Faulty
 

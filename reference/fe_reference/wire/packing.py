@@ -24,7 +24,7 @@ class PackingError(ValueError):
 
 class Packer:
     def __init__(self, field_types: Mapping[str, DTypeLike] = FIELD_TYPES) -> None:
-        self.field_types = {name: np.dtype(kind) for name, kind in field_types.items()}
+        self.field_types: dict[str, np.dtype[Any]] = {name: np.dtype(kind) for name, kind in field_types.items()}
 
     def pack(self, canvas: Canvas) -> Packed:
         if missing := self.field_types.keys() - canvas.fields.keys():

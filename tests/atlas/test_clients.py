@@ -1,0 +1,57 @@
+"""Clients of other designs pass, and faulty ones fail where they should and nowhere else."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from fe_conformance.engine.runner import SHRINK_SECONDS
+from support import check, ids_with, problems
+
+DESIGNS = Path(__file__).with_name("designs.py")
+
+
+@patch.dict(SHRINK_SECONDS, quick=0, normal=0)
+def run(impl, **settings):
+    return check(suites=["atlas"], profiles=["ladder-b"], impl=impl, **settings)
+
+
+@pytest.mark.parametrize("design", ["Plain", "Polling", "Hoarding", "Tiled", "Rounded", "Gliding"])
+def test_a_correct_client_passes(design):
+    assert problems(run(f"{DESIGNS}:{design}")) == []
+
+
+def test_a_client_that_always_asks_for_the_largest_extent_passes():
+    assert problems(run(f"{DESIGNS}:Stacking", set={"max_width": 384, "max_height": 216})) == []
+
+
+@pytest.mark.parametrize(
+    ("design", "broken"),
+    [
+        ("NeverAsks", "snap"),
+        ("NeverDraws", "stale_guard"),
+        ("NeverRepeats", "pending"),
+        ("KeepsTheFirst", "stale_guard"),
+        ("AllGrey", "colors"),
+        ("OneWrongCell", "colors"),
+        ("UpsideDown", "colors"),
+        ("MissingTile", "hold_swap"),
+        ("OverwritesInPlace", "hold_swap"),
+        ("OffCentre", "extent"),
+        ("LateLines", "annotations"),
+        ("FloodsAfterAPause", "pending"),
+    ],
+)
+@pytest.mark.slow
+def test_a_faulty_client_fails(design, broken):
+    assert ids_with(run(f"{DESIGNS}:{design}"), "failed") == {f"atlas.{broken}"}
+
+
+def test_the_reference_follows_the_params():
+    palettes = {"depth": {"type": "i32", "low": -70000, "band": 1000, "colors": [f"#{n:06x}" for n in range(300)]}}
+    params = {"palettes": palettes, "first_field": "depth", "viewport": [401, 230], "pixels_last": 7.5}
+    assert problems(run("reference", set=params | {"max_width": 384, "max_height": 216})) == []
+
+
+def test_the_params_decide():
+    assert ids_with(run("reference", set={"retry_min_ms": 101}), "failed") == {"atlas.pending"}
