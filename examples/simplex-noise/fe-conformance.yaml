@@ -1,0 +1,4 @@
+format: 1
+name: simplex-noise
+command: [node, adapter.mjs]
+suites: [terrain]
