@@ -478,8 +478,8 @@ scenarios:
       - for: {turn: "range(3 if persistent else 2)"}
         do:
           - get
-          - get: {version: 1}
-          - get: {seed: "1"}
+          - get: {version: 1, fields: 3}
+          - get: {seed: "1", fields: 1, size: 17}
           - get: {seed: "4294967296"}
           - get: {seed: "18446744073709551614"}
           - get: {seed: "18446744073709551615"}

@@ -4,7 +4,7 @@ from fe_conformance.observers.cache.inspection import unportable
 from fe_conformance.observers.cache.legal import legal
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.source import Key, in_base64, offer
-from fe_conformance.steps import Reply, Setup, Step
+from fe_conformance.steps import Error, Reply, Setup, Step
 
 PARAMS = {"idle_s": [100], "budget_bytes": 200, "sim_ttl": 10, "sweep_every_s": 30}
 
@@ -109,6 +109,12 @@ def test_a_fault_counts_only_if_it_struck(struck):
     script = Script("host-files", persistent=True)
     assert ("trouble" in script.get(hit=False, fault="io-error", seen={"struck": struck})) == struck
     assert ("due" in script.get(hit=True)) != struck
+
+
+def test_an_error_on_a_full_disk_is_put_down_to_the_disk():
+    step = Step("get", Key()._asdict() | {"size": 64, "fields": 2, "fault": "disk-full"})
+    facts = CacheObserver(setup_of(persistent=True)).observe(step, Reply(error=Error("uncaught")), {"struck": False})
+    assert (facts["trouble"]["kind"], facts["served"]["after_fault"]) == ("failed-write", True)
 
 
 @pytest.mark.parametrize("result", [None, {}, {"elevation": "not Base64"}])

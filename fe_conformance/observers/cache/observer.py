@@ -37,6 +37,9 @@ class CacheObserver(Observer):
         fault = step.args.get("fault", "none")
         if seen.get("struck"):
             self._count_fault(step)
+        elif reply.error and not self.faults and (fault == "disk-full" or self._writes_failed_in):
+            # The error is the only sign that a write was tried while the disk was full.
+            self.faults["failed-write"] += 1
         facts: Facts = {}
         if "body" in step.args:
             self._bodies.add(step.args["body"])
@@ -47,9 +50,6 @@ class CacheObserver(Observer):
         else:
             facts |= self._other(step, seen)
         self._follow_fault(step, seen)
-        if reply.error and self._writes_failed_in and not self.faults:
-            # The error is the only sign that a write was tried while the disk was full.
-            self.faults["failed-write"] += 1
         if self.faults:
             kind = next(kind for kind in _GRAVEST_FIRST if kind in self.faults)
             facts["trouble"] = {"kind": kind, "faults": self.faults.total()}

@@ -1,0 +1,36 @@
+format: 1
+name: diskcache
+impl: adapter.py
+suites: [cache]
+profiles: [client]
+
+known_failures:
+  - invariant: cache.corruption
+    profile: client
+    scenario: every-file
+    reason: A value's file is served as it is found, so a truncated one is a hit.
+    case: cases/truncated-value.json
+  - invariant: cache.corruption
+    profile: client
+    scenario: harmed
+    reason: A damaged database raises, at every start.
+    case: cases/damaged-database.json
+
+  - &culls-ten
+    invariant: cache.lru
+    profile: client
+    scenario: at-the-budget
+    reason: A cull removes ten items at a time, however few would meet the limit.
+    case: cases/culls-ten.json
+  - {<<: *culls-ten, scenario: pressure}
+  - {<<: *culls-ten, scenario: browse}
+  - {<<: *culls-ten, scenario: absence}
+  - {<<: *culls-ten, scenario: on-disk}
+
+  - &full-disk
+    invariant: cache.disk_full
+    profile: client
+    scenario: no-room
+    reason: A write that fails raises, and a hit writes its read time.
+    case: cases/full-disk.json
+  - {<<: *full-disk, scenario: failing-disk}
