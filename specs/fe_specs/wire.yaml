@@ -470,7 +470,7 @@ scenarios:
 workloads:
   - name: encode
     size: canvas side in cells
-    sizes: [64, 256, 512]
+    sizes: [32, 128, 256]
     timed: [encode: {width: =size, height: =size, fill: noise}]
     work: size * size
     unit: cell

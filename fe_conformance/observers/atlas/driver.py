@@ -9,6 +9,8 @@ from fe_conformance.steps import Reply, Step
 
 class AtlasDriver(Driver[AtlasObserver]):
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        if step.op != "deliver":
+            return super().perform(step, link)
         request, status = self.observer.selected(step.args["back"]), step.args["status"]
         if request is None:
             return Reply(), None

@@ -20,6 +20,8 @@ class WireDriver(Driver[WireObserver]):
         return echoed | given_canvas(self.setup.params, args)
 
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        if step.op in ("encode", "settle"):
+            return super().perform(step, link)
         if step.op == "restart":
             return link.begin(), None
         sent = {"frame": b64encode(Frames(self.setup).of(step).data).decode()}
