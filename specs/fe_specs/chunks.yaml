@@ -154,6 +154,7 @@ patterns:
   glide: Moves the camera a few pixels a frame, in one direction.
   retouch: Holds the camera, edits a tile in view and draws again.
   detour: Looks away, perhaps edits what was in view, and looks back.
+  reload: Draws, loads another map of the same size, and draws again from the same camera.
 
 facts:
   frame:
@@ -256,13 +257,38 @@ scenarios:
         do:
           - {repeat: =warmup_frames + hold_frames, do: [frame: {x: "=camera[0]", y: "=camera[1]"}]}
 
+  - name: changes
+    about: Edits in view, edits to ground that has left the view and then comes back, and a new map of the same size.
+    for: {viewport: viewports}
+    example:
+      - load
+      - resize: *viewport
+      - {repeat: =warmup_frames, do: [frame: &middle {x: =width // 2, y: =height // 2}]}
+      - for: {tile: [0, 1, =tile_types, 0]}
+        do:
+          - edit: {x: =width // 2, y: =height // 2, tile: =tile}
+          - {repeat: =warmup_frames, do: [frame: *middle]}
+      - for: {way: [[1, 0], [0, 1], [-1, 0], [0, -1]], tiles: [4, 12]}
+        do:
+          - frame: &away {x: "=width // 2 + way[0] * tiles", y: "=height // 2 + way[1] * tiles"}
+          - for: {behind: "range(1, 20, 2)"}
+            do:
+              - edit:
+                  x: =min(max(width // 2 - way[0] * behind, 0), width - 1)
+                  y: =min(max(height // 2 - way[1] * behind, 0), height - 1)
+                  tile: =tiles % 3
+          - frame: *away
+          - frame: *middle
+      - load: {seed: 1}
+      - frame: *middle
+
   - name: too-large
     about: A screen whose pixels alone would exceed the budget, where a screen can be that large, and back again.
     when: not inputs.fixed_viewports
     for: {side: "[min([s for s in range(64, 4096, 64) if s * s * 4 > ram_bytes] + [4096])]"}
     example:
       - load: {holes: 0.05}
-      - frame: &middle {x: =width // 2, y: =height // 2}
+      - frame: *middle
       - resize: {width: =side, height: =side}
       - frame: *middle
       - edit: {x: =width // 2, y: =height // 2, tile: 0}
@@ -306,7 +332,7 @@ scenarios:
 
   - name: play
     start: [stage]
-    property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 2, resize: 1}
+    property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 2, resize: 1, reload: 1}
     finish: [hold]
     cases: 70
     steps: 12
@@ -314,16 +340,16 @@ scenarios:
   - name: anything
     about: Maps and viewports of any size, changed at any moment.
     start: [load]
-    property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 3, resize: 3, load: 3}
+    property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 3, resize: 3, load: 3, reload: 1}
     finish: [frame]
     cases: 70
     steps: 15
 
 workloads:
   - name: pan
-    size: map side in tiles
-    sizes: [64, 128, 512]
-    prepare: [load: {width: =size, height: =size}]
+    size: viewport side in pixels
+    sizes: [256, 512, 1024]
+    prepare: [load, resize: {width: =size, height: =size}]
     timed: [{for: {f: range(2000)}, do: [frame: {x: =30 + 30 * sin(0.01 * f), y: =30 + 20 * cos(0.01 * f)}]}]
     work: "2000"
     unit: frame

@@ -31,7 +31,6 @@ class ChunksGenerator(Generator):
         width, height = self._params["width"], self._params["height"]
         if not self.setup.inputs["fixed_size"]:
             tiles = width * height
-            # The same size again is where an engine is most tempted to keep its cache.
             sizes = [(width, height), (height, width), (self._width, self._height), (self._height, self._width)]
             if random.random() < 0.5:
                 width, height = random.choice(sizes)
@@ -93,15 +92,20 @@ class ChunksGenerator(Generator):
         return [*self._still(self._params["warmup_frames"]), Step("edit", self._edit_in_view()), *self._still(1)]
 
     def detour(self) -> list[Step]:
-        home, edit = (self._x, self._y), Step("edit", self._edit_in_view())
+        home = self._x, self._y
+        edits = [Step("edit", self._edit_in_view()) for _ in range(self.random.choice((0, 0, 1, 6)))]
         steps = self._still(1)
         for _ in range(self.random.randint(1, 3)):
             self._nudge(self.random.choice((3, 8, 16)))
             steps += self._still(1)
-        if self.random.random() < 0.5:
-            steps.append(edit)
+        if edits:
+            steps += edits + self._still(self.random.choice((0, 1, 1)))
         self._look_at(*home)
         return steps + self._still(1)
+
+    def reload(self) -> list[Step]:
+        """Here an engine is most tempted to keep its cache."""
+        return [*self._still(1), Step("load", self._map(self._width, self._height, 0.05)), *self._still(1)]
 
     def _map(self, width: int, height: int, holes: float) -> Json:
         self._width, self._height = width, height
