@@ -503,7 +503,9 @@ scenarios:
     example:
       - get
       - get: {step: 0}
+      - {repeat: again, do: [restart, get]}
       - refresh
+      - get
       - {repeat: again, do: [restart]}
       - get
       - clear
