@@ -21,6 +21,7 @@ export class Loader {
   /** Modules link one graph at a time: Node refuses to link one that another import is still linking. */
   #linking = Promise.resolve();
   #redirects = new Map();
+  #loaded = new Set();
 
   constructor(context, page) {
     // V8's cache would hold on to every module ever compiled, and with it that module's whole page.
@@ -45,6 +46,7 @@ export class Loader {
 
   redirect(url, name, replacement) {
     if (!IDENTIFIER.test(name)) throw new TypeError(`${JSON.stringify(name)} is not a function's name`);
+    if (this.#loaded.has(url.href)) throw new Error(`redirect ${name} before the file is loaded`);
     const index = this.#page.window[REDIRECTS].push(replacement) - 1;
     this.#redirects.set(url.href, [...(this.#redirects.get(url.href) ?? []), [name, `${REDIRECTS}[${index}]`]]);
   }
@@ -88,7 +90,9 @@ export class Loader {
 
   #source(url) {
     let text = readFileSync(url, "utf8").replace(/^\uFEFF/, "");
-    for (const [name, replacement] of this.#redirects.get(url.href.replace(/[?#].*/, "")) ?? []) {
+    const file = url.href.replace(/[?#].*/, "");
+    this.#loaded.add(file);
+    for (const [name, replacement] of this.#redirects.get(file) ?? []) {
       const changed = redirected(text, name, replacement);
       if (changed === text) throw new Error(`${fileURLToPath(url)} declares no function ${name} to redirect`);
       text = changed;
