@@ -16,7 +16,7 @@ from fe_conformance.steps import Claim, Json, Reply
 PROTOCOL = 1
 MAX_BANNER_BYTES = 1 << 20
 # With fewer replies due than this, waiting to gather them would only add delay.
-_STREAMING_FROM = 24
+_STREAMING_FROM = 12
 
 
 class Handshake(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,6 +42,8 @@ class Child:
         self._launch = launch
         self.process = Process(launch, scratch, env, cwd)
         self._prefix = b""
+        self._verbatim = False
+        """Whether a line needs no sifting and no logging."""
         self._outbox: list[_Request] = []
         self._posted = 0
         self._answered = 0
@@ -54,7 +56,7 @@ class Child:
 
     def greet(self, suites: Sequence[Suite]) -> Handshake:
         wanted = {suite.name: suite.adapter_operations for suite in suites}
-        self._send([_Request(0, "hello", {"protocol": PROTOCOL, "suites": wanted})], idle=True)
+        self._send([_Request(0, "hello", {"protocol": PROTOCOL, "suites": wanted})])
         deadline = time.perf_counter() + self._launch.startup_timeout
         banner = 0
         while banner <= MAX_BANNER_BYTES:
@@ -67,6 +69,7 @@ class Child:
             line = self._next_line()
             if handshake := _as_handshake(line):
                 self._prefix = handshake.prefix.encode()
+                self._verbatim = not (self._prefix or self._launch.wire_log)
                 return handshake
             self.process.add_to_log(line + b"\n")
             banner += len(line) + 1
@@ -78,15 +81,19 @@ class Child:
         self._outbox.append(_Request(self._posted, op, args, debug))
 
     def resume(self, args: Json) -> None:
-        self._send([_Request(self._answered + 1, "resume", args)], idle=True)
+        self._send([_Request(self._answered + 1, "resume", args)])
 
     def flush(self) -> None:
         if self._outbox:
-            self._send(self._outbox, idle=self.due == len(self._outbox))
+            self._send(self._outbox)
             self._outbox = []
 
     def take(self, patience: float) -> Reply:
-        line = self._next_reply(self._launch.timeout * patience)
+        lines = self.process.lines
+        if lines and self._verbatim and lines[0][:1] == b"{":
+            line = lines.popleft()
+        else:
+            line = self._next_reply(self._launch.timeout * patience)
         reply = decode_reply(line)
         if reply.id != self._answered + 1:
             raise AdapterFault(
@@ -125,11 +132,11 @@ class Child:
             self._log_wire(b"< ", [line])
         return line
 
-    def _send(self, requests: list[_Request], idle: bool) -> None:
+    def _send(self, requests: list[_Request]) -> None:
         data = _encode_lines(requests)
         if self._launch.wire_log:
             self._log_wire(b"> ", data.splitlines())
-        self.process.send(data, idle)
+        self.process.send(data)
 
     def _log_wire(self, direction: bytes, lines: list[bytes]) -> None:
         try:

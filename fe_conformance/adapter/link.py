@@ -77,6 +77,10 @@ class AdapterLink:
         return self._child
 
     @property
+    def running(self) -> bool:
+        return self._child is not None
+
+    @property
     def pid(self) -> int:
         return self.child.process.pid
 

@@ -1,11 +1,6 @@
-"""A child process whose pipes can never block the harness.
+"""A child process: its lines, its log and its end."""
 
-Threads do the reading and writing, since Windows cannot poll a pipe.
-"""
-
-import contextlib
 import os
-import queue
 import subprocess
 import threading
 import time
@@ -16,19 +11,15 @@ from typing import IO
 
 from fe_conformance.adapter import platform
 from fe_conformance.adapter.launch import Launch
+from fe_conformance.adapter.pipes import READ_BYTES, open_pipes
 from fe_conformance.errors import AdapterFault, UserError
 
 LOG_BYTES = 8192
-_READ_BYTES = 1 << 20
-# Holds back a flood: the reader waits while this many reads are unclaimed.
-_UNCLAIMED_READS = 64
-# The smallest pipe buffer of any platform. A write that fits into an empty pipe cannot block.
-_PIPE_BYTES = 4096
 _POLL_SECONDS = 0.1
 # How long output may trail the exit of the process before its pipe counts as held by another.
 _TRAILING_SECONDS = 1.0
 # While replies stream in, waking for each one costs more than judging it.
-_GATHER_SECONDS = 0.0005
+_GATHER_SECONDS = 0.0002
 _GATHER_BELOW_BYTES = 16384
 
 
@@ -57,13 +48,14 @@ class Process:
         """Seconds spent in `wait_for_lines`."""
         self._partial = bytearray()
         self._log = b""
-        self._ended = False
-        self._reads: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._writes: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        pipes = {self._read: self._popen.stdout, self._drain: self._popen.stderr, self._write: self._popen.stdin}
-        self._threads = [threading.Thread(target=job, args=[end], daemon=True) for job, end in pipes.items()]
-        for thread in self._threads:
-            thread.start()
+        self._trickling = False
+        stdin, stdout, stderr = self._popen.stdin, self._popen.stdout, self._popen.stderr
+        assert stdin
+        assert stdout
+        self._pipes = open_pipes(stdin, stdout)
+        self.send = self._pipes.send
+        self._drainer = threading.Thread(target=self._drain, args=[stderr], daemon=True)
+        self._drainer.start()
 
     @property
     def log(self) -> str:
@@ -72,47 +64,37 @@ class Process:
     def add_to_log(self, text: bytes) -> None:
         self._log = (self._log + text)[-LOG_BYTES:]
 
-    def send(self, data: bytes, idle: bool) -> None:
-        """`idle` says that every earlier request has been answered, and so read."""
-        if idle and len(data) <= _PIPE_BYTES and self._popen.stdin:
-            # A dead child is reported by the read that follows.
-            with contextlib.suppress(OSError, ValueError):
-                self._popen.stdin.write(data)
-        else:
-            self._writes.put(data)
-
     def wait_for_lines(self, deadline: float) -> bool:
         """Fills `lines`, or gives False at the deadline."""
         exited_at = None
         while not self.lines:
-            if (now := time.perf_counter()) > deadline and self._reads.empty():
-                return False
-            try:
-                data = self._reads.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                data = None
+            now = time.perf_counter()
+            if self.streaming and self._trickling:
+                time.sleep(_GATHER_SECONDS)
+            data = self._pipes.read(_POLL_SECONDS)
             self.waited += time.perf_counter() - now
             if data is not None:
                 self._take(data)
-            else:
-                if (code := self._popen.poll()) is not None and now - (
-                    exited_at := exited_at or now
-                ) > _TRAILING_SECONDS:
+            elif (code := self._popen.poll()) is not None:
+                exited_at = exited_at or now
+                if now - exited_at > _TRAILING_SECONDS:
                     raise AdapterFault(
                         f"the adapter {platform.describe_exit(code)}, and left a grandchild holding its pipes",
                         "A wrapper must wait for the program that it starts.",
-                    ) from None
+                    )
+            if now > deadline and not (self.lines or exited_at):
+                return False
         return True
 
     def _take(self, data: bytes) -> None:
         if not data:
-            self._reads.put(data)
             try:
                 code = self._popen.wait(_TRAILING_SECONDS)
             except subprocess.TimeoutExpired:
                 raise AdapterFault("the adapter closed its standard output") from None
             unfinished = " in the middle of a line" if self._partial else ""
             raise AdapterFault(f"the adapter {platform.describe_exit(code)}{unfinished}")
+        self._trickling = len(data) < _GATHER_BELOW_BYTES
         *whole, rest = data.split(b"\n")
         if len(self._partial) + len(whole[0] if whole else rest) > self._line_limit:
             raise AdapterFault(
@@ -128,39 +110,26 @@ class Process:
 
     def close(self, grace: float = 0) -> bool:
         """Ends the whole tree. With `grace`, the adapter first gets that long to leave: tells if it did."""
-        self._ended = True
-        self._writes.put(b"")
         try:
-            if grace:
-                self._threads[0].join(grace)
-            left = not self._threads[0].is_alive()
+            self._pipes.close_input()
+            left = bool(grace) and self._output_ends(grace)
         finally:
             platform.kill_tree(self._popen)
-        for thread in self._threads:
-            thread.join(_POLL_SECONDS)
-        if any(thread.is_alive() for thread in self._threads):
+        self._drainer.join(_POLL_SECONDS)
+        if self._drainer.is_alive() or not self._output_ends(_POLL_SECONDS):
             platform.kill_marked(self._scratch)
+            self._drainer.join(_POLL_SECONDS)
+        self._pipes.close()
         return left
 
-    def _read(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while data := pipe.read(_READ_BYTES):
-                if self._ended:
-                    continue
-                self._reads.put(data)
-                if self.streaming and len(data) < _GATHER_BELOW_BYTES:
-                    time.sleep(_GATHER_SECONDS)
-                while self._reads.qsize() > _UNCLAIMED_READS and not self._ended:
-                    time.sleep(_GATHER_SECONDS * 10)
-        self._reads.put(b"")
+    def _output_ends(self, seconds: float) -> bool:
+        deadline = time.perf_counter() + seconds
+        while (left := deadline - time.perf_counter()) > 0:
+            if self._pipes.read(left) == b"":
+                return True
+        return False
 
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while data := pipe.read(_READ_BYTES):
+            while data := pipe.read(READ_BYTES):
                 self.add_to_log(data)
-
-    def _write(self, pipe: IO[bytes]) -> None:
-        with pipe, contextlib.suppress(OSError):
-            while rest := memoryview(self._writes.get()):
-                while rest:
-                    rest = rest[pipe.write(rest) :]

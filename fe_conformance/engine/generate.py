@@ -1,8 +1,9 @@
 """Makes a scenario's cases. Each is plain data, complete before its first step runs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
 from fe_conformance.engine.shapes import Shape, draw_shapes
 from fe_conformance.engine.target import Target
@@ -11,7 +12,7 @@ from fe_conformance.observers.base import Generator
 from fe_conformance.spec.model import EFFORTS, Effort, Scenario
 from fe_conformance.spec.schemas import object_schema
 from fe_conformance.spec.written import Expansion
-from fe_conformance.steps import Json, Step
+from fe_conformance.steps import Step
 
 _CASES = {"quick": 0.1, "normal": 1, "deep": 10}
 _SCHEMA_TRIES = 100
@@ -74,22 +75,31 @@ class Cases:
         names = [name for name, off in zip(names, shape.off, strict=True) if not off] or names
         weights = [scenario.weights[name] for name in names]
         middle = random.choices(names, weights, k=math.ceil(scenario.steps * shape.length))
+        draws = {name: self._drawing(name, generator) for name in (*scenario.start, *names, *scenario.finish)}
         steps: list[Step] = []
         for name in (*scenario.start, *middle, *scenario.finish):
-            method = getattr(generator, name, None)
-            drawn = method() if callable(method) else self._from_schema(name, generator)
+            drawn = draws[name]()
             if isinstance(drawn, list):
                 steps += drawn
             elif drawn is not None:
                 steps.append(Step(name, drawn))
         return steps
 
-    def _from_schema(self, name: str, generator: Generator) -> Json:
+    def _drawing(self, name: str, generator: Generator) -> Callable[[], Any]:
+        method: Callable[[], Any] | None = getattr(generator, name, None)
+        if callable(method):
+            return method
         if name not in self._drawers:
             raise self._scenario.node.error(f"the observer has no generator for the pattern {name!r}.")
         draw, valid = self._drawers[name], self._target.suite.operations[name].args_validator.is_valid
-        for _ in range(_SCHEMA_TRIES):
-            args: Json = draw(generator.random, generator.edges)
-            if valid(args):
-                return args
-        raise self._scenario.node.error(f"no arguments that fit {name} could be drawn. Give their schemas `examples`.")
+
+        def from_schema() -> Any:
+            tries = 0
+            while not valid(args := draw(generator.random, generator.edges)):
+                if (tries := tries + 1) > _SCHEMA_TRIES:
+                    raise self._scenario.node.error(
+                        f"no arguments that fit {name} could be drawn. Give them `examples`."
+                    )
+            return args
+
+        return from_schema

@@ -68,13 +68,21 @@ class Judge:
             plan = self._plans[groups] = _plan(self._per_step, {*facts, *_ALWAYS_THERE}, set())
         if not (plan.generic or self._remembers):
             return self._judge(plan.rules, facts, step.op, error == UNCAUGHT) if plan.rules else []
-        this = {"op": step.op, "args": step.args, "result": reply.result, "error": error}
-        variables = facts | this | {"effects": reply.effects, "earlier": self._earlier, "expect": step.expect}
+        variables = {
+            "op": step.op,
+            "args": step.args,
+            "result": reply.result,
+            "error": error,
+            "effects": reply.effects,
+            "earlier": self._earlier,
+            "expect": step.expect,
+            **facts,
+        }
         violations = self._judge(plan.rules, variables, step.op, error == UNCAUGHT)
         if violations:
             variables["earlier"] = self._earlier[:]
         if self._remembers:
-            self._earlier.append(this)
+            self._earlier.append({"op": step.op, "args": step.args, "result": reply.result, "error": error})
         return violations
 
     @property

@@ -1,10 +1,13 @@
-"""Has Hypothesis draw the shape of each case, so that its cost is paid per case and not per step."""
+"""Has Hypothesis draw the shapes of cases, so that its cost is not paid for each step."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# The first cases come in a small batch, so that an early failure does not wait for the rest to be drawn.
-_BATCHES = (6, 30, 200)
+# The first few are drawn apart, so that an early failure does not wait for the rest.
+_FIRST_BATCH = 4
+# Drawing a shape costs as much as running fifty steps. So beyond the first dozen, each serves several cases.
+_OWN_SHAPES = 12
+_CASES_A_SHAPE = 12
 _LENGTHS = (0.5, 1.0, 0.15, 0.75)
 _EDGES = (0.25, 0.05, 0.5, 0.9)
 _ENTROPY_BITS = 6
@@ -21,16 +24,19 @@ class Shape(NamedTuple):
 
 
 def draw_shapes(count: int, operations: int, seed: int) -> Iterator[Shape]:
-    done = batch = 0
-    while done < count:
-        size = min(_BATCHES[min(batch, len(_BATCHES) - 1)], count - done)
-        shapes = _draw_batch(size, operations, seed + batch)
-        yield from shapes
-        done += len(shapes)
-        batch += 1
+    wanted = min(count, _OWN_SHAPES + count // _CASES_A_SHAPE)
+    shapes: list[Shape] = []
+    for index in range(count):
+        if index == len(shapes) < wanted:
+            size = wanted - index if index else min(wanted, _FIRST_BATCH)
+            shapes += _draw_batch(size, operations, seed + index, skip=int(index > 0))
+        turn, which = divmod(index, len(shapes))
+        # Each turn moves the switches along, so that other operations are left out.
+        off, shift = shapes[which].off, turn % operations
+        yield shapes[which]._replace(off=off[shift:] + off[:shift])
 
 
-def _draw_batch(size: int, operations: int, seed: int) -> list[Shape]:
+def _draw_batch(size: int, operations: int, seed: int, skip: int) -> list[Shape]:
     import hypothesis
     from hypothesis import strategies
 
@@ -41,7 +47,7 @@ def _draw_batch(size: int, operations: int, seed: int) -> list[Shape]:
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
-        max_examples=size,
+        max_examples=size + skip,
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
@@ -59,4 +65,5 @@ def _draw_batch(size: int, operations: int, seed: int) -> list[Shape]:
         shapes.append(Shape(off, _LENGTHS[2 * drawn[0] + drawn[1]], _EDGES[2 * drawn[2] + drawn[3]], entropy))
 
     collect()
-    return shapes[:size]
+    # Every batch opens with the simplest shape, and one of those is enough.
+    return shapes[skip : skip + size]

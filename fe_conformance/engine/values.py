@@ -64,12 +64,15 @@ def _number(schema: Json, whole: bool) -> Draw:
         )
     edge_values = [value for value in (low, high, low + 1, high - 1, 0, 1, -1) if low <= value <= high] or [low]
 
+    span = max(high - low, 0) + 1
+
     def draw(random: Random, edges: float) -> Any:
         if random.random() < edges:
             return random.choice(edge_values) * (unit or 1)
         if not unit:
             return random.uniform(low, high)
-        return random.randint(int(low), max(int(low), int(high))) * unit
+        # Scaling a float is several times quicker than randrange, but reaches only so many values.
+        return (low + (int(random.random() * span) if span < 2**32 else random.randrange(int(span)))) * unit
 
     return draw
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fe_conformance.adapter import process
+from fe_conformance.adapter.pipes import ThreadedPipes
 from fe_conformance.adapter.platform import join_command, split_command
 from support import check, cli, ids_with, problems
 
@@ -74,6 +76,13 @@ def test_a_bad_start_is_a_fault(behaviour, cause, tmp_path):
 def test_untidy_adapters_work(behaviour, tmp_path):
     verdict = run(behaviour, tmp_path)
     assert (problems(verdict), verdict.report.exit_code) == ([], 0)
+    assert not survivors(tmp_path)
+
+
+@pytest.mark.parametrize(("behaviour", "code"), [("splits", 0), ("exits", 3), ("floods", 3), ("detaches", 3)])
+def test_the_pipes_for_windows_behave_the_same(behaviour, code, tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "open_pipes", ThreadedPipes)
+    assert run(behaviour, tmp_path, line_limit=1 << 20).report.exit_code == code
     assert not survivors(tmp_path)
 
 

@@ -1,0 +1,1 @@
+"""The project's benchmarks. `python -m benchmarks NAME` runs one, and docs/performance.md gives the method."""

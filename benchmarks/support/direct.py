@@ -1,0 +1,77 @@
+"""Calls an implementation in this process, with the harness's own oracle and checks: the baseline's plumbing."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from fe_conformance.sdk import Rejected, Session
+from fe_conformance.steps import UNCAUGHT, Error, Reply
+
+
+class Direct:
+    """One case. It stands in for the harness's link, so the suite's driver can restart the implementation."""
+
+    def __init__(self, target, adapter, judge, wanted=()):
+        self.target, self.kind, self.judge, self.wanted = target, adapter, judge, wanted
+        self.enclosure = self.directory = Path(tempfile.mkdtemp()) if target.suite.directory else Path()
+        if target.suite.directory:
+            self.directory = self.enclosure / "d"
+            self.directory.mkdir()
+        self.pid, self.adapter, self.steps, self.over = os.getpid(), None, [], False
+        self.observer = target.kit.observer(target.setup)
+        self.driver = target.kit.driver(target.setup, self.observer)
+        self.observer.begin(self.begin())
+        judge.new_case()
+
+    def step(self, step):
+        if self.over:
+            return
+        self.steps.append(step)
+        reply, seen = self.driver.perform(step, self) if self._driven(step) else (self._send(step), None)
+        facts = self.observer.observe(step, reply, seen)
+        for violation in self.judge.step(step, reply, facts):
+            assert self.wanted, violation.invariant.id
+            assert violation.invariant.id not in self.wanted
+        self.over = reply.error is not None and reply.error.type == UNCAUGHT
+
+    def _driven(self, step):
+        return self.target.suite.operations[step.op].by == "harness" or self.driver.drives(step)
+
+    def _send(self, step):
+        return self.call(step.op, self.driver.expand(step))
+
+    def call(self, op, args):
+        return self._reply(lambda: (getattr(self.adapter, f"serve_{op}", None) or getattr(self.adapter, op))(**args))
+
+    def begin(self, kept=None, **_process):
+        self.kill()
+        begin = {"profile": self.target.claimed_profile, "params": self.target.setup.params}
+        self.session = Session(begin | {"directory": str(self.directory), "kept": kept}, pause=None)
+        self.adapter = self.kind(self.session)
+        return self._reply(self.adapter.start)
+
+    def kill(self):
+        adapter, self.adapter = self.adapter, None
+        if adapter and not self.over:
+            adapter.stop()
+
+    def close(self):
+        self.over = False
+        try:
+            self.kill()
+        finally:
+            if self.target.suite.directory:
+                shutil.rmtree(self.enclosure, ignore_errors=True)
+
+    def _reply(self, call):
+        reply = Reply()
+        try:
+            reply.result = call()
+        except Rejected as rejection:
+            reply.error = Error(rejection.type, str(rejection))
+        except Exception as error:
+            reply.error = Error(UNCAUGHT, repr(error))
+        reply.effects = [list(effect) for effect in self.session.effects]
+        self.session.effects.clear()
+        return reply
