@@ -6,7 +6,7 @@ import numpy as np
 
 from fe_conformance.observers.chunks.compositor import as_seen, uncached
 from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Box, Offset, area
-from fe_conformance.observers.chunks.pieces import Batch, Piece
+from fe_conformance.observers.chunks.pieces import BACKDROP, Batch, Piece
 from fe_conformance.observers.chunks.proof import Proof
 from fe_conformance.observers.chunks.tile_map import TileMap
 from fe_conformance.steps import Json
@@ -22,7 +22,7 @@ class Judge:
     def judge(self, screen: Sequence[Piece], view: Box, offsets: list[Offset]) -> tuple[Offset, Json | None]:
         """An offset at which the picture is right, or else the likeliest one and a pixel that is wrong at it."""
         if len(offsets) > 1 and screen:
-            offsets = _likeliest_first(offsets, max(screen, key=lambda piece: area(piece[:4])))
+            offsets = _likeliest_first(offsets, max(screen, key=_weight))
         wrong = self._find_wrong_pixel(screen, view, offsets[0])
         if wrong:
             for offset in offsets[1:]:
@@ -37,6 +37,10 @@ class Judge:
             if expected[y, x] != actual[y, x]:
                 return {"x": box[0] + x, "y": box[1] + y, "expected": expected.item(y, x), "actual": actual.item(y, x)}
         return None
+
+
+def _weight(piece: Piece) -> int:
+    return 0 if piece[4] is BACKDROP else area(piece[:4])
 
 
 def _likeliest_first(offsets: list[Offset], piece: Piece) -> list[Offset]:
