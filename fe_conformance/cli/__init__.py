@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from fe_conformance.cli import browse, mutants, replay, run
+from fe_conformance.cli import bench, browse, capacity, compare, doctor, init, mutants, replay, run, view
 from fe_conformance.errors import AdapterFault, HarnessFailure, UserError
 
 app = typer.Typer(
@@ -18,12 +18,15 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(replay.replay)
+app.command()(view.view)
 app.command("list")(browse.list_invariants)
 app.command()(browse.explain)
 app.command()(mutants.mutants)
-for _name in ("view", "capacity", "init", "doctor", "compare", "bench"):  # TEMP
-    if __import__("os").path.exists(f"{__path__[0]}/{_name}.py"):  # TEMP
-        app.command()(getattr(__import__("importlib").import_module(f"{__name__}.{_name}"), _name))  # TEMP
+app.command()(init.init)
+app.command()(doctor.doctor)
+app.command()(compare.compare)
+app.command()(bench.bench)
+app.command()(capacity.capacity)
 
 
 def main() -> None:

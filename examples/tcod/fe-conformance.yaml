@@ -1,0 +1,3 @@
+name: tcod
+impl: adapter.py
+suites: [fog]
