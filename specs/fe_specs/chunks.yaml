@@ -222,7 +222,7 @@ invariants:
   - id: chunks.pan_work
     says: During a smooth pan, the average frame draws at most pan_tiles tiles.
     why: An uncached frame draws about 400, and a cache that starts over at every move saves nothing in play.
-    over: [pan]
+    over: [pan, other-pans]
     assert: run.mean_tiles <= pan_tiles
 
   - id: chunks.edit_local
@@ -298,8 +298,8 @@ scenarios:
 
   - name: pan
     about: A smooth loop through the open field, scaled down on a map that is too small for it.
-    for: {viewport: viewports}
-    example:
+    for: {viewport: "viewports[:1]"}
+    example: &pan
       - load
       - resize: *viewport
       - for: {f: range(pan_frames)}
@@ -307,6 +307,12 @@ scenarios:
           - frame:
               x: =(30 + 30 * sin(0.01 * f)) * min(1, width / 60)
               y: =(30 + 20 * cos(0.01 * f)) * min(1, height / 50)
+
+  - name: other-pans
+    about: The same loop in the other viewports.
+    effort: normal
+    for: {viewport: "viewports[1:]"}
+    example: *pan
 
   - name: every-camera
     about: Every whole-tile camera, down one column of the screen and up the next, so that each move is short.
