@@ -648,15 +648,19 @@ scenarios:
       - bake: {crowd: "=16 + slack_bytes // 4000", shapes: 3, assets: 6, size: 9000, workers: 3, order: 2}
       - open_stale
 
-  - name: same-again
+  - name: same-ids
     example:
       - identity: &plain {environment: 1, structure: 2, surfaces: [3, 4]}
       - identity
+      - restart
+      - identity: *plain
+
+  - name: same-again
+    example:
       - bake: {crowd: 30, shapes: 12, assets: 6}
       - rebake: {order: 1}
       - rebake: {workers: 4, stall: true}
       - rebake: {workers: 2, order: 2, new_process: true}
-      - identity: *plain
 
   - name: same-later
     effort: normal

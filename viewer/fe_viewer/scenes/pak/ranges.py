@@ -33,12 +33,12 @@ def draw(
     if picture["error"]:
         canvas.label(inside, f"The pak does not open: {picture['error']}", palette.MUTED, size=15, align="centre")
         return
-    left, _, right = inside.columns(5.6, 1.2, 3.2, gap=0)
+    left, _, right = inside.columns(6, 0.9, 3.1, gap=0)
     lines = table(
         canvas,
         left,
         [(key_name(row["key"]), mesh_name(row["want"]), mesh_name(row["got"])) for row in rows],
-        (1.1, 1, 1.2),
+        (1.05, 1, 1.6),
         header=("key", "should read", "reads"),
         faults={index for index, row in enumerate(rows) if is_wrong(row)},
     )
