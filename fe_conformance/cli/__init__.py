@@ -1,5 +1,6 @@
 """The `fe-conformance` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
+import gc
 import io
 import signal
 import sys
@@ -30,6 +31,8 @@ app.command()(capacity.capacity)
 
 
 def main() -> None:
+    # Imports, specs and replies make many objects and few cycles, so collecting at the usual rate is a waste.
+    gc.set_threshold(50_000)
     # A CI job that is cancelled must clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -135,6 +135,8 @@ def _pattern_fix(error: jsonschema_rs.ValidationError, schema: Json) -> str:
 def _type_fix(value: Any, details: Json) -> str:
     if "string" in details["types"] and isinstance(value, int | float):
         return " YAML did not read it as text: put it in quotes."
+    if isinstance(value, str) and value.replace(".", "").lstrip("-").isdigit():
+        return " Write the number with no quotes and no leading zero."
     if "array" in details["types"] and isinstance(value, str):
         return " Write it as [first, second]."
     return ""

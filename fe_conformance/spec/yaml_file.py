@@ -73,9 +73,14 @@ def parse_yaml(source: Source) -> Node:
         return _Builder(source).build()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
-        text = "".join(source.text.split("\n")[line : line + 1])
+        lines = source.text.split("\n")
+        text = "".join(lines[line : line + 1])
         if "\t" in text:
             fix = "YAML allows no tab here. Indent with spaces."
+        elif "\xa0" in "".join(lines[max(line - 1, 0) : line + 1]):
+            fix = "This line or the one above has a no-break space, as text from a web page may. Type a plain one."
+        elif text.startswith("```"):
+            fix = "Remove the Markdown fence."
         elif "nesting" in str(error.problem):
             fix = f"Nothing may be nested over {MAX_DEPTH} levels deep."
         elif "escape" in str(error.problem) or "hexdecimal" in str(error.problem):

@@ -100,7 +100,8 @@ class FogGenerator(Generator):
 
     def enter(self, name: tuple[str, str] | None = None) -> Json:
         self._inside = True
-        return self._place(name or self.random.choice(self._names)) | {"radius": self._draw_radius()} | self._jump()
+        place, radius = self._place(name or self.random.choice(self._names)), self._draw_radius()
+        return place | self._jump() | {"radius": radius}
 
     def move(self) -> Json | list[Step]:
         if not self._inside:
