@@ -806,18 +806,19 @@ scenarios:
     cases: 20
     steps: 8
 
+# Small, since the oracle looks at every entry in each step. benchmarks/cache.py takes the reference to 100,000.
 workloads:
   - name: hit
     size: entries
-    sizes: [100, 1000, 10000]
+    sizes: [50, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
-    timed: [{for: {i: range(3000)}, do: [get: {step: 0, x: =i * 7919 % size}]}]
-    work: "3000"
+    timed: [{for: {i: range(2000)}, do: [get: {step: 0, x: =i * 7919 % size}]}]
+    work: "2000"
     unit: get
   - name: miss
     size: entries
-    sizes: [100, 1000]
+    sizes: [50, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
-    timed: [{for: {i: range(1000)}, do: [get: {step: 0, x: =i, y: 1}]}]
-    work: "1000"
+    timed: [{for: {i: range(300)}, do: [get: {step: 0, x: =i, y: 1}]}]
+    work: "300"
     unit: get
