@@ -810,14 +810,14 @@ scenarios:
 workloads:
   - name: hit
     size: entries
-    sizes: [50, 500]
+    sizes: [100, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
     timed: [{for: {i: range(2000)}, do: [get: {step: 0, x: =i * 7919 % size}]}]
     work: "2000"
     unit: get
   - name: miss
     size: entries
-    sizes: [50, 500]
+    sizes: [100, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
     timed: [{for: {i: range(300)}, do: [get: {step: 0, x: =i, y: 1}]}]
     work: "300"
