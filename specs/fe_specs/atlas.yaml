@@ -409,7 +409,7 @@ scenarios:
     steps: 20
 
 workloads:
-  - name: colour
+  - name: colour-and-upload
     size: screen width in pixels, at 16 to 9
     sizes: [384, 768]
     prepare:
