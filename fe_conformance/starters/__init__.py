@@ -1,5 +1,6 @@
 """The files that `init` writes: an adapter, a conforming engine to replace with one's own, and a config."""
 
+import ast
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,6 @@ Files = dict[str, str]
 """Text by relative path."""
 
 _REFERENCE = Path(fe_reference.__file__).parent
-_IMPORT = re.compile(r"^\s*from fe_reference\.([\w.]+) import \(?([\w\s,]+)", re.MULTILINE)
 _CONFIG = """\
 # The settings of fe-conformance. Every key is described in docs/config.md.
 {adapter}
@@ -42,10 +42,11 @@ def _imported_by(start: Path) -> list[Path]:
     found = [start]
     for path in found:
         wanted = [path.with_name("__init__.py")]
-        for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
-            place = _REFERENCE.joinpath(*module.split("."))
-            wanted += [place.with_suffix(".py"), place / "__init__.py"]
-            wanted += [place / f"{name}.py" for name in re.findall(r"\w+", names) if name.islower()]
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("fe_reference."):
+                place = _REFERENCE.joinpath(*node.module.split(".")[1:])
+                wanted += [place.with_suffix(".py"), place / "__init__.py"]
+                wanted += [place / f"{alias.name}.py" for alias in node.names if alias.name.islower()]
         found += [it for it in dict.fromkeys(wanted) if it.is_file() and it not in found and it.parent != _REFERENCE]
     return found
 
