@@ -26,7 +26,8 @@ def test_the_reference_passes_everything_with_no_excuse(tmp_path):
     ran = cli("run", cwd=tmp_path)
     assert ran.code == 0, ran.text
     results = ran.report["results"]
-    assert {result["status"] for result in results} == {"passed"}
+    others = [(it["invariant"], it["profile"], it["status"]) for it in results if it["status"] != "passed"]
+    assert others == [("chunks.lru", "lean", "unsupported")], "a scroll buffer has no slots"
     assert {result["invariant"] for result in results} == {id for it in Catalog().suites() for id in it.invariants}
     sweeps = [result["checks"] for result in results if result["invariant"] == "chunks.static_rebake"]
     assert len(sweeps) == 4

@@ -30,8 +30,10 @@ def hunt(quarry: Quarry, job: Job, catalog: Catalog) -> Catch:
     tasks = [task for task in tasks_of(job, catalog) if not task.saved]
     catch = Catch(quarry)
     surveyed = None
+    # A quick run samples the sweeps, and so could never judge an invariant over a whole one.
+    furthest = max(EFFORTS.index(settings.effort), int(any(suite.invariants[id].over for id in quarry.breaks)))
     with open_runner(job, catalog) as runner:
-        for effort in EFFORTS[: EFFORTS.index(settings.effort) + 1]:
+        for effort in EFFORTS[: furthest + 1]:
             for task in sorted(tasks, key=lambda task: suite.scenarios[task.scenario].kind == "sweep"):
                 surveying = effort == "quick" and surveyed in (None, task.profile)
                 overs = [suite.invariants[id].over for id in catch.missed_by]
