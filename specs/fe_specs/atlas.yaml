@@ -411,7 +411,7 @@ scenarios:
 workloads:
   - name: colour-and-upload
     size: screen width in pixels, at 16 to 9
-    sizes: [384, 768]
+    sizes: [192, 384, 768]
     prepare:
       - resize: {width: =size, height: =size * 9 // 16}
       - go: {step: 1}
