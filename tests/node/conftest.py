@@ -84,6 +84,6 @@ def judge(node, tmp_path):
             text = (copy / name).read_text(encoding="utf-8")
             assert old in text
             write(copy, name, text.replace(old, new))
-        return check(command=[node, "adapter.mjs"], cwd=str(copy), suites=[suite], **settings)
+        return check(command=[node, str(copy / "adapter.mjs")], suites=[suite], **settings)
 
     return judge

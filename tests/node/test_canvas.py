@@ -148,7 +148,9 @@ def random_program(rng):
         return f"C.{rng.choice(calls)};".replace("C.", rng.choice("aab") + ".")
 
     calls = "".join(call() for _ in range(14))
-    return f"a = make({SIDE}, {SIDE}); b = make({SIDE}, {SIDE}, {{ alpha: {rng.randint(0, 4)} > 0 }}); {calls}"
+    made = f"a = make({SIDE}, {SIDE}); b = make({SIDE}, {SIDE}, {{ alpha: {rng.randint(0, 4)} > 0 }});"
+    # Chromium reads an opaque canvas as transparent until its first drawing, against the standard.
+    return f"{made} b.fillRect(0, 0, 1, 1); {calls}"
 
 
 @pytest.mark.slow
@@ -174,7 +176,10 @@ def test_the_context_covers_the_same_pixels_as_chromiums(draw, tmp_path):
     assert said.results == []
     rise = (0,) * 10
     host = Host(SIDE, SIDE, rise)
-    for code, reply, expected in zip(programs, said.replies[1:], real, strict=True):
+    pictures = []
+    for reply in said.replies[1:]:
         assert host.play(reply["effects"]).misuse is None
-        assert (composite(host.screen.pieces, host.screen.box, rise) != 0).ravel().tolist() == expected, code
+        pictures.append((composite(host.screen.pieces, host.screen.box, rise) != 0).ravel().tolist())
+    differing = [code for code, ours, theirs in zip(programs, pictures, real, strict=True) if ours != theirs]
+    assert not differing, "\n".join(differing)
     assert len({tuple(picture) for picture in real}) > 300

@@ -77,6 +77,7 @@ PLANTED = [
 def test_a_planted_bug_is_caught(judge, example, file, scenario, old, new, invariant):
     suite, profile = ("fog", "default") if example == "fog" else ("chunks", "elevated")
     changes = {f"game/{file}": (old, new)}
-    verdict = judge(f"examples/browser-{example}", suite, changes, scenarios=[scenario], profiles=[profile])
+    settings = {"scenarios": [scenario], "profiles": [profile], "effort": "normal"}
+    verdict = judge(f"examples/browser-{example}", suite, changes, **settings)
     assert invariant in ids_with(verdict, "failed"), problems(verdict)
     assert not verdict.report.faults

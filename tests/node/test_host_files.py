@@ -81,3 +81,21 @@ def test_a_full_disk_refuses_every_later_write_and_nothing_else(follow, tmp_path
     assert said.results == ["ENOSPC"]
     assert said.effects == [["fault", 2, "write", "a"], ["fault", 5, "write", "b"]]
     assert (tmp_path / "case" / "b").read_text() == ""
+
+
+@pytest.mark.parametrize("claims", ["[]", '["host-files"]'])
+def test_file_calls_that_a_cache_does_not_await_end_within_their_step_and_at_their_time(talk, claims):
+    body = f"""
+        static capabilities = {claims};
+        async note() {{
+          const file = `${{this.directory}}/times`;
+          await fsp.appendFile(file, ""); await fsp.stat(file);
+          await pipeline([""], fs.createWriteStream(`${{file}}2`));
+          await fsp.appendFile(file, `${{this.clock.now}} `);
+        }}
+        start() {{ this.clock.every(1000, () => this.note()); }}
+        sweep() {{ this.note(); }}
+        run() {{ return fs.readFileSync(`${{this.directory}}/times`, "utf8"); }}
+    """
+    said = talk("CacheAdapter", body, "sweep", "run", ("wait", {"seconds": 3}), "run", head=HEAD)
+    assert said.results == ["0 ", "0 1000 2000 3000 "]

@@ -24,7 +24,7 @@ def test_classic_scripts_share_a_scope_that_no_case_inherits(talk, tmp_path):
 
 def test_modules_load_with_their_imports_and_no_case_inherits_them(talk, tmp_path):
     main = """
-        import { next } from "./deep/counter.js";
+        import { next } from "./deep/counter";
         import data from "/game/data.json" with { type: "json" };
         import { fromPackage } from "kit";
         import { mapped } from "alias";

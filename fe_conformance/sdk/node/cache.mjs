@@ -4,6 +4,7 @@ import { Adapter } from "./adapter.mjs";
 import { fromBase64, mapValues, toBase64 } from "./bytes.mjs";
 import { Clock } from "./clock.mjs";
 import { HostFiles } from "./files/host-files.mjs";
+import { fileCallsDone } from "./files/wrap.mjs";
 
 const FIRST_WALL_S = 1_700_000_000;
 
@@ -27,7 +28,7 @@ export class CacheAdapter extends Adapter {
 
   directory = this.session.directory;
   budgetBytes = this.session.kept?.budget_bytes ?? this.params.budget_bytes;
-  clock = new Clock();
+  clock = new Clock(0, fileCallsDone);
   /** Seconds since 1970. */
   wallTime = () => this.#wallSeconds + this.clock.now / 1000;
   simTime = () => this.#simTicks;
@@ -53,6 +54,11 @@ export class CacheAdapter extends Adapter {
   serveStart() {
     if (this.claims("host-files")) this.#files.install();
     return this.start();
+  }
+
+  /** Node stands still between steps, so file calls that nobody awaits must finish now. */
+  beforeReply() {
+    return fileCallsDone();
   }
 
   serveStop() {
@@ -93,6 +99,7 @@ export class CacheAdapter extends Adapter {
     try {
       return await action();
     } finally {
+      if (plan) await fileCallsDone();
       this.#files.arm(null);
     }
   }

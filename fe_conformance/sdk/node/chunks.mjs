@@ -42,7 +42,7 @@ export class ChunksAdapter extends PageAdapter {
 
   /**
    * Which tile the rectangle `{image, x, y, width, height}` of an image shows: its type, or null for a decoration.
-   * The diamond is taken to lie at the bottom of the sprite, in the middle. If not, give `{type, x, y}` with its centre.
+   * The diamond is taken to lie at the sprite's bottom, in the middle. If not, give `{type, x, y}` with its centre.
    */
   sprite() {}
 

@@ -11,9 +11,12 @@ export class Clock {
   /** The next to fire comes last. */
   #queue = [];
   #handles = 0;
+  #settle;
 
-  constructor(now = 0) {
+  /** `settle` is awaited after each timer, so that what one set off is over before time moves on. */
+  constructor(now = 0, settle = drainPromises) {
     this.now = now;
+    this.#settle = settle;
   }
 
   after(ms, callback) {
@@ -32,7 +35,7 @@ export class Clock {
   /** Fires, each at its own time, the timers that fall due up to and including the end. Await it. */
   async advance(ms) {
     const end = this.now + ms;
-    await drainPromises();
+    await this.#settle();
     for (let firings = 1; this.#queue.at(-1)?.due <= end; firings++) {
       if (firings > MAX_FIRINGS) throw new Error(`timers fired over ${MAX_FIRINGS} times in one wait`);
       const timer = this.#queue.pop();
@@ -40,7 +43,7 @@ export class Clock {
       if (timer.period !== null) this.#arm({ ...timer, due: timer.due + timer.period });
       // An async callback is not awaited, since it may itself be waiting for a later timer.
       timer.callback();
-      await drainPromises();
+      await this.#settle();
     }
     this.now = end;
   }

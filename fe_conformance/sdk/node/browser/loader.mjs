@@ -1,6 +1,6 @@
 // Runs a game's files in a page's own context, as classic scripts or as ES modules.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import v8 from "node:v8";
 import vm from "node:vm";
@@ -60,7 +60,8 @@ export class Loader {
   #resolve(specifier, parent) {
     const { imports } = this.#page;
     if (Object.hasOwn(imports, specifier)) return this.#page.locate(imports[specifier]);
-    if (specifier.startsWith("/")) return this.#page.locate(specifier);
+    if (specifier.startsWith("/")) return withEnding(this.#page.locate(specifier));
+    if (specifier.startsWith(".")) return withEnding(new URL(specifier, parent));
     const url = new URL(import.meta.resolve(specifier, parent));
     if (url.protocol !== "file:") {
       throw new Error(`${fileURLToPath(parent)} imports ${specifier}, which is no file. Map it in page.imports`);
@@ -100,6 +101,11 @@ export class Loader {
     return text;
   }
 }
+
+export const isFile = (url) => url.protocol === "file:" && statSync(url, { throwIfNoEntry: false })?.isFile();
+
+/** A game that is built with a bundler may leave the ending out. */
+const withEnding = (url) => ["", ".js", ".mjs", "/index.js"].map((end) => new URL(url.href + end)).find(isFile) ?? url;
 
 /** Gives the name to the replacement and renames the original, so it works on a constant or private function too. */
 function redirected(text, name, replacement) {

@@ -1,6 +1,6 @@
 // Stands in for one browser tab. Each has globals of its own, so nothing that a game keeps outlives its case.
 
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import vm from "node:vm";
@@ -8,7 +8,7 @@ import vm from "node:vm";
 import { ImageData, Path2D } from "../canvas/inert.mjs";
 import { Element, InertCanvas, PageImage, createDocument } from "./elements.mjs";
 import { PageEvent, listenOn } from "./events.mjs";
-import { Loader } from "./loader.mjs";
+import { Loader, isFile } from "./loader.mjs";
 import { storageOver } from "./storage.mjs";
 import { FRAME_MS, installTimers } from "./timers.mjs";
 
@@ -119,8 +119,7 @@ export class Page {
   /** The bytes at an address, or null unless it is a file. A page has no network. */
   asset(address) {
     const url = this.locate(address);
-    const isFile = url.protocol === "file:" && statSync(url, { throwIfNoEntry: false })?.isFile();
-    return isFile ? readFileSync(url) : null;
+    return isFile(url) ? readFileSync(url) : null;
   }
 
   #fireOnBoth(type) {

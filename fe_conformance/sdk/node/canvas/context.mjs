@@ -143,7 +143,10 @@ export class Context2D {
     const [dx, dy] = [snap(to[0] + this.#x - from[0]), snap(to[1] + this.#y - from[1])];
     const surface = this.#surface;
     const reach = cut(surface.box, this.#clip);
-    const box = cut(cut(this.#boxAt(...to), moved(source.box, dx, dy)), reach);
+    const image = cut(this.#boxAt(...to), moved(source.box, dx, dy));
+    // A browser ignores a rectangle that misses its source. A source of size zero is a fault, for the harness to see.
+    if (isEmpty(image) && !isEmpty(source.box)) return;
+    const box = cut(image, reach);
     if (!this.#replaces("drawImage")) return surface.transfer("blit", source, box, dx, dy);
     // "copy" also empties all of the clip that the image does not cover.
     const backed = surface.opaque && !source.opaque;

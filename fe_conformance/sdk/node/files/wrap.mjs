@@ -11,6 +11,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { CALLS, opensToChange, optionsOf, real } from "./calls.mjs";
 
 let watching = null;
+let unreported = 0;
 
 export function watch(host) {
   watching = host;
@@ -33,8 +34,18 @@ async function runAsync(name, args) {
   try {
     return run(name, args);
   } finally {
+    unreported++;
     await nextTurn();
+    unreported--;
   }
+}
+
+const isFileRequest = (resource) => resource.startsWith("FSReq") || resource.endsWith("CloseReq");
+
+/** Ends once no file call is under way, in the directory or outside it, watched or not. */
+export async function fileCallsDone() {
+  do await nextTurn();
+  while (unreported || process.getActiveResourcesInfo().some(isFileRequest));
 }
 
 function replace(owner, key, name, counted) {
