@@ -20,30 +20,26 @@ class Summing(Observer):
         self.total += step.args["value"]
 
 
-class Rewinding(Scene):
+class Noting(Scene):
     observer = Summing
-    rewinds = True
 
     def note(self, observer, played):
         return observer.total
 
     def draw(self, canvas, moment):
-        canvas.hover(canvas.box, f"{moment.observer.total} {self.notes[moment.index]}")
+        canvas.hover(canvas.box, str(self.notes[moment.index]))
 
 
 def tips(canvas):
     return {canvas.tip_at((x, y)) for x in range(0, WIDTH, 6) for y in range(0, HEIGHT, 6)} - {None}
 
 
-@pytest.mark.parametrize(("seconds", "memory"), [(1, 1 << 20), (0, 1 << 20), (0, 1000)], ids=["one", "all", "thinned"])
-def test_the_observer_is_as_it_was_at_that_step_in_any_order(own_case, monkeypatch, seconds, memory):
-    monkeypatch.setattr(film_module, "scene_for", lambda suite: Rewinding)
-    monkeypatch.setattr(film_module, "SNAPSHOT_SECONDS", seconds)
-    monkeypatch.setattr(film_module, "SNAPSHOT_BYTES", memory)
+def test_each_step_is_drawn_from_its_own_note_in_any_order(own_case, monkeypatch):
+    monkeypatch.setattr(film_module, "scene_for", lambda suite: Noting)
     film = Film(own_case)
     for index in random.Random(0).choices(range(30), k=80):
         total = sum(range(index + 1))
-        assert film.draw(index).tip_at((1, 1)) == f"{total} {total}"
+        assert film.draw(index).tip_at((1, 1)) == str(total)
 
 
 def test_a_long_case_is_prepared_in_slices(own_case):

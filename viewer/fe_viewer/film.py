@@ -1,8 +1,6 @@
 """A case made ready for drawing at any step, in any order."""
 
 import math
-import pickle
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any
@@ -14,10 +12,6 @@ from fe_viewer.scene import HEIGHT, WIDTH, Moment
 from fe_viewer.scenes import generic, scene_for
 from fe_viewer.shipped import require_fit
 from fe_viewer.toolkit import Canvas, palette
-
-# The most observing that a jump has to repeat, until the snapshots outgrow their memory and are thinned.
-SNAPSHOT_SECONDS = 0.008
-SNAPSHOT_BYTES = 256 << 20
 
 
 def _whole_scene() -> Canvas:
@@ -36,8 +30,6 @@ class Film:
         self.ready = False
         self._kind = scene_for(case.suite)
         self._observer: Any = None
-        self._snapshots: list[tuple[int, bytes]] = []
-        self._rewound: tuple[int, Any] = (-1, None)
         self._pass = self._observe_all()
 
     def fails_at(self, index: int) -> bool:
@@ -77,41 +69,20 @@ class Film:
     def _moment(self, index: int) -> Moment[Any]:
         played = self.case.steps[index]
         assert played.reply is not None
-        observer = self._rewind(index + 1) if self._scene.rewinds else self._observer
-        return Moment(index, played, played.reply, self.fails_at(index), observer)
+        return Moment(index, played, played.reply, self.fails_at(index), self._observer)
 
     def _observe_all(self) -> Iterator[None]:
         require_fit(self.case)
         self._scene = self._kind(self.case)
         self._observer = observer = (self._scene.observer or Observer)(self.case.setup)
         observer.begin(self.case.begin)
-        spacing, due = SNAPSHOT_SECONDS, 0.0
         for played in self.case.steps:
             if played.reply is None:
                 return
-            if self._scene.rewinds and due <= 0:
-                self._snapshots.append((self.observed, pickle.dumps(observer, pickle.HIGHEST_PROTOCOL)))
-                if sum(len(snapshot) for _, snapshot in self._snapshots) > SNAPSHOT_BYTES:
-                    del self._snapshots[1::2]
-                    spacing *= 2
-                due = spacing
-            started = perf_counter()
             observer.observe(played.step, played.reply, played.seen)
-            due -= perf_counter() - started
             self._scene.notes.append(self._scene.note(observer, played))
             self.observed += 1
             yield
-
-    def _rewind(self, steps: int) -> Any:
-        """An observer that has seen this many steps."""
-        start, snapshot = self._snapshots[bisect_right(self._snapshots, steps, key=lambda pair: pair[0]) - 1]
-        seen, observer = self._rewound
-        if not start <= seen <= steps:
-            seen, observer = start, pickle.loads(snapshot)
-        for played in self.case.steps[seen:steps]:
-            observer.observe(played.step, played.reply, played.seen)
-        self._rewound = steps, observer
-        return observer
 
     def _blame(self, error: Exception, index: int) -> None:
         self.problem = (

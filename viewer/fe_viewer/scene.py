@@ -1,13 +1,11 @@
 """What a suite supplies to be seen: `fe_viewer/scenes/<suite>.py` names a subclass of Scene as `SCENE`.
 
 An observer only goes forward, and a reader goes anywhere. So the viewer runs the observer over the case once, and a
-scene has three sources, cheapest first:
+scene has two sources, cheaper first:
 
-1. `moment.played`: the step's recorded arguments, reply, `seen` and facts. With no `observer` there is no pass at all.
+1. `moment.played`: the step's recorded arguments, reply, `seen` and facts. These need no `observer`.
 2. `note`: what it returns after each step is kept, for every step. It runs 5,000 times while a long case opens, so
    keep references to values that the observer will not change again, copy little, and leave the work to `draw`.
-3. `rewinds = True`: `moment.observer` is the observer just after that step, restored from a pickled snapshot. This is
-   for state that is too large to note at every step. It is slow if the observer holds a growing history.
 """
 
 from dataclasses import dataclass
@@ -36,7 +34,7 @@ class Moment(Generic[ObserverT]):
     failing: bool
     """Whether `case.invariant` broke at this step."""
     observer: ObserverT
-    """As it was after this step if the scene `rewinds`, and otherwise after the last. Only read it."""
+    """As it was after the case's last step, whichever step this is. Only read it."""
 
     @property
     def facts(self) -> Facts:
@@ -47,7 +45,6 @@ class Scene(Generic[ObserverT, NoteT]):
     """Made once for a case. If it raises, as on a case that was edited by hand, the generic scene stands in."""
 
     observer: type[ObserverT] | None = None
-    rewinds = False
 
     def __init__(self, case: Case) -> None:
         self.case = case
