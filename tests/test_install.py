@@ -50,7 +50,9 @@ def test_init_then_doctor_then_run(language, suite, from_wheel, tmp_path):
         program("node")
     run(from_wheel, "init", ".", "--lang", language, "--suite", suite, cwd=tmp_path)
     assert "The plumbing is sound" in run(from_wheel, "doctor", cwd=tmp_path)
-    assert "conforms" in run(from_wheel, "run", "--effort", "quick", cwd=tmp_path)
+    said = run(from_wheel, "run", "--effort", "quick", cwd=tmp_path)
+    assert "conforms" in said
+    assert language == "node" or "Not claimed" not in said
 
 
 def test_the_python_starter_uses_its_own_copy_of_the_engine(tmp_path):

@@ -43,11 +43,17 @@ def _adapters(target: str, folder: str) -> list[Any]:
     else:
         values = list(chosen) if isinstance(chosen, list | tuple) else [chosen]
     found = [kind for kind in values if isinstance(kind, type) and issubclass(kind, Adapter) and hasattr(kind, "suite")]
-    # A class that is only there to be subclassed must not answer in place of its subclass.
-    leaves = [kind for kind in found if not any(other is not kind and issubclass(other, kind) for other in found)]
+    leaves = [kind for kind in found if not any(_replaces(other, kind) for other in found)]
     if not leaves:
         sys.exit(f"{target} has no adapter. Subclass one, such as fe_conformance.sdk.fog.FogAdapter.")
     return list(dict.fromkeys(leaves))
+
+
+def _replaces(child: Any, parent: Any) -> bool:
+    """A class that is only there to be extended must not answer for the same profile as its subclass."""
+    if child is parent or not issubclass(child, parent) or child.suite != parent.suite:
+        return False
+    return child.profiles is None or parent.profiles is None or not set(child.profiles).isdisjoint(parent.profiles)
 
 
 def main() -> None:
