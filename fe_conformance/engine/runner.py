@@ -131,7 +131,7 @@ class Runner:
         steps = [played.step for played in case.steps]
         if target is None:
             outcome.skipped = f"the implementation does not claim {case.suite}'s profile {case.profile}"
-        elif case.invariant in target.unsupported:
+        elif case.invariant in target.unsupported.keys() - {it.id for it in target.invariants}:
             outcome.skipped = f"{case.invariant} is unsupported: {target.unsupported[case.invariant]}"
         elif missing := sorted({step.op for step in steps} - set(target.setup.operations)):
             outcome.skipped = f"the implementation cannot run the operation {missing[0]}"

@@ -52,7 +52,11 @@ class Target:
 
     @property
     def unsupported(self) -> dict[str, str]:
-        reasons = {it.id: self.lacks(it.needs) for it in self.suite.invariants_of(self.setup.profile)}
+        """The invariants that cannot pass, each with the reason. Those that are in `invariants` too can still fail."""
+        reasons = {
+            it.id: self.lacks(it.needs) or self._lacks_all(it.pass_needs_one_of)
+            for it in self.suite.invariants_of(self.setup.profile)
+        }
         return {id: reason for id, reason in reasons.items() if reason}
 
     @property
@@ -62,6 +66,9 @@ class Target:
 
     def lacks(self, needs: Sequence[str]) -> str:
         return "; ".join(self.locked[need] for need in needs if need in self.locked)
+
+    def _lacks_all(self, needs: Sequence[str]) -> str:
+        return self.lacks(needs) if self.locked.keys() >= set(needs) else ""
 
 
 def find_target(suite: Suite, profile: str, params: Json, claims: Sequence[Claim]) -> Target | None:

@@ -7,7 +7,12 @@ from fe_conformance.spec.schemas import brief
 
 
 def conditions(invariant: Invariant) -> list[str]:
-    kinds = {"needs": invariant.needs, "only under": invariant.profiles, "over the whole of": invariant.over}
+    kinds = {
+        "needs": invariant.needs,
+        "needs, for a pass, one of": invariant.pass_needs_one_of,
+        "only under": invariant.profiles,
+        "over the whole of": invariant.over,
+    }
     return [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
 
 
@@ -24,7 +29,7 @@ def invariant_in_full(suite: Suite, invariant: Invariant) -> Iterator[str]:
     yield f"{invariant.id}: {invariant.says}"
     yield from [f"Why: {invariant.why}"] if invariant.why else []
     yield from (f"It {it}." if it.startswith("needs") else f"It is judged {it}." for it in conditions(invariant))
-    for need in invariant.needs:
+    for need in (*invariant.needs, *invariant.pass_needs_one_of):
         yield f"  {need}: {suite.faults.get(need) or suite.capabilities[need]['about']}"
     yield "\nChecks"
     for check in invariant.checks:

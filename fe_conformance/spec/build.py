@@ -140,8 +140,8 @@ class _Builder:
             patience=node.get("patience", 1).value,
         )
 
-    def _needs_of(self, node: Node) -> list[str]:
-        return names_in(node.get("needs"), self._needs, "capability or fault")
+    def _needs_of(self, node: Node, key: str = "needs") -> list[str]:
+        return names_in(node.get(key), self._needs, "capability or fault")
 
     def _invariant(self, node: Node, scenarios: Collection[str]) -> Invariant:
         if not node.value["id"].startswith(f"{self._name}."):
@@ -151,6 +151,7 @@ class _Builder:
             says=node.value["says"],
             why=node.get("why", "").value,
             needs=self._needs_of(node),
+            pass_needs_one_of=self._needs_of(node, "pass_needs_one_of"),
             profiles=names_in(node.get("profiles"), self._profiles, "profile"),
             over=names_in(node.get("over"), scenarios, "scenario"),
             checks=[self._check(check) for check in node.get("checks").each() or [node]],

@@ -53,6 +53,7 @@ class Invariant:
     says: str
     why: str
     needs: list[str]
+    pass_needs_one_of: list[str]
     profiles: list[str]
     over: list[str]
     checks: list[Check]
