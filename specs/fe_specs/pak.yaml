@@ -47,7 +47,7 @@ inputs:
     items: {type: integer, minimum: 0, maximum: 255}
     minItems: 1
     uniqueItems: true
-    default: [1, 2, 200]
+    default: [0, 2, 200]
     about: The other asset types.
   fixed_version:
     {type: boolean, default: false, about: "The tool version is built in, so the adapter ignores `version`."}
@@ -342,7 +342,7 @@ facts:
     blobs_ascend: Whether the offsets ascend with each blob's lowest key.
   report:
     given: The bake's result, with null for each figure that is absent or no number.
-    paths: The texts in it that name the destination or look like an absolute path.
+    paths: The texts in it that give the destination with a folder, or look like an absolute path.
   again:
     error: The type of the second bake's error, or null.
     first_difference: The first offset at which the two files differ, or null.
@@ -363,6 +363,7 @@ facts:
     torn: The destination ended as neither the old file nor a whole new one.
     unreported: The bake claimed success, and the destination is not the whole new file.
     replaced: The bake reported an error, and the old file is gone, though the new one was not in place by the pause.
+    uncounted: It did so after a source call had failed, and its report has no `failures` above 0.
     crashed: An exception escaped that is none of the bake's errors.
     littered: A file was left that clean bakes do not leave, and it was not a removal that failed.
     from_afar: The destination was about to be renamed into place, and no other file in the directory could hold it.
@@ -467,12 +468,15 @@ invariants:
   - id: pak.atomic
     says: At every point, under a kill too, the destination is the whole old file or the whole new one.
     why: A power cut during a bake must not leave the game unable to start.
+    # An engine may write only after its last source call, and then nothing else lands inside its writing.
+    pass_needs_one_of: &write-faults [failing-writes, host-files]
     when: fault.fired > 0 and fault.how not in ['spoil', 'rival']
     assert: fault.torn == []
 
   - id: pak.preserve
     says: A failed extraction, failed write or cancellation is reported and leaves the old file.
     why: The old pak still works, and whoever ran the bake must learn that it is the old one.
+    pass_needs_one_of: *write-faults
     # A bake may also recover from a failed write, or be cancelled too late, and then publishes the whole new file.
     when: fault.fired > 0 and fault.how in ['fail', 'cancel', 'full', 'starve']
     assert: fault.unreported == [] and fault.replaced == [] and fault.crashed == []
@@ -487,6 +491,7 @@ invariants:
   - id: pak.cleanup
     says: The temporary file is beside the destination and uniquely named. Failure and cancellation remove it.
     why: A rename is atomic only within a volume, two bakes must not share a file, and each leak is as large as a pak.
+    pass_needs_one_of: *write-faults
     checks:
       - when: fault.fired > 0 and fault.how not in ['kill', 'rival']
         assert: fault.littered == [] and fault.from_afar == []
@@ -548,6 +553,8 @@ invariants:
       - assert: report.given.seconds != null and report.given.seconds >= 0
           and report.given.peak_bytes != null and report.given.peak_bytes > 0
       - assert: report.paths == []
+      - when: fault.how == 'fail' and fault.unreported != []
+        assert: fault.uncounted == []
 
   - id: pak.fnv
     says: The id is 64-bit FNV-1a over little-endian environment u32, structure u16, count u32 and each surface u16,
@@ -632,6 +639,10 @@ scenarios:
   - name: equal-checksums
     example: [bake: {crowd: 6, shapes: 3, assets: 2, twins: true}]
 
+  - name: long-payload
+    about: Longer than 16 bits can count, or one buffer holds.
+    example: [bake: {crowd: 2, assets: 1, size: 70000}, damage_blob: {at: 1}]
+
   - name: host-ids
     about: Seventeen tuples cannot all have their own 4-bit id.
     needs: [host-identity]
@@ -657,7 +668,7 @@ scenarios:
 
   - name: same-again
     example:
-      - bake: {crowd: 30, shapes: 12, assets: 6}
+      - bake: {crowd: 30, shapes: 12, assets: 9}
       - rebake: {order: 1}
       - rebake: {workers: 4, stall: true}
       - rebake: {workers: 2, order: 2, new_process: true}
@@ -678,7 +689,8 @@ scenarios:
       - bake: {crowd: 5, shapes: 2, assets: 1, size: 2000}
       - for: {k: range(3), at: [0, 0.5, 1]}
         do: [damage_blob: {k: =k, at: =at}]
-      - for: {at: [0, 0.1, 0.5, 1]}
+      # Ever closer to each end, so that a header or a footer of any size is cut through.
+      - for: {at: [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.5, 0.97, 0.99, 0.997, 1]}
         do: [cut: {at: =at}]
       - for: {what: "['iteration'] if inputs.fixed_version else ['iteration', 'version']", bit: [0, 1]}
         do: [open_stale: {what: =what, bit: =bit}]

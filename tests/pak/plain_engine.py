@@ -138,6 +138,25 @@ class GivesUpQuietly(Plain):
             return b""
 
 
+class CountsNoFailure(GivesUpQuietly):
+    capabilities = ("report",)
+
+    def bake(self, path, source, version, workers):
+        super().bake(path, source, version, workers)
+        return {"failures": 0}
+
+
+class CountsItsFailures(CountsNoFailure):
+    def bake(self, path, source, version, workers):
+        super().bake(path, source, version, workers)
+        return {"failures": self.blobs_lost}
+
+    def ask(self, source, call, subject):
+        answer = super().ask(source, call, subject)
+        self.blobs_lost = (self.blobs_lost if self.calls > 1 else 0) + (answer == b"")
+        return answer
+
+
 class Dated(Plain):
     """Ends the file with the time, in whole seconds."""
 

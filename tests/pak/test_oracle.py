@@ -55,6 +55,7 @@ def test_no_surfaces_is_a_neighbour_of_one_zero():
         ("/home/me/out", True),
         ("wrote C:\\games\\out", True),
         ("out/world.pak", True),
+        ("world.pak", False),
         ("12 MB/s", False),
         ("2026/07/24", False),
         ("https://example.com/a/b", False),

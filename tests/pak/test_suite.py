@@ -1,10 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from fe_conformance.engine.job import plan_job, tasks_of
 from fe_conformance.engine.runner import open_runner
-from fe_conformance.observers import disk
+from fe_conformance.observers import disk, pak
 from fe_conformance.spec.config import Config
 from support import check, ids_with, problems
 
@@ -38,6 +39,28 @@ def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no
 def test_a_wrong_engine_fails_without_any_capability(engine, scenario, invariant):
     (outcome,) = outcomes(f"{ENGINES}:{engine}", scenario, only=[invariant])
     assert invariant in outcome.failures
+
+
+@pytest.mark.parametrize(
+    ("engine", "atomic", "preserve", "cleanup"),
+    [
+        ("InPlace", "unsupported", "unsupported", "unsupported"),
+        ("GivesUpQuietly", "failed", "failed", "unsupported"),
+        ("WithHostFiles", "passed", "passed", "passed"),
+    ],
+)
+def test_where_no_write_can_be_failed_an_engine_can_fail_but_not_pass(monkeypatch, engine, atomic, preserve, cleanup):
+    monkeypatch.setattr(pak, "KIT", replace(pak.KIT, lacks=lambda: {disk.FAILING_WRITES: "this system has no limits"}))
+    verdict = check(suites=["pak"], impl=f"{ENGINES}:{engine}", scenarios=["every-point", "full-disk"])
+    status = {it.invariant: it.status for it in verdict.report.results}
+    assert (status["pak.atomic"], status["pak.preserve"], status["pak.cleanup"]) == (atomic, preserve, cleanup)
+
+
+@pytest.mark.parametrize(("engine", "caught"), [("CountsNoFailure", True), ("CountsItsFailures", False)])
+def test_a_report_must_count_a_failed_extraction(engine, caught):
+    (outcome,) = outcomes(f"{ENGINES}:{engine}", "every-point", only=["pak.report"])
+    assert outcome.checks["pak.report"] > 0
+    assert ("pak.report" in outcome.failures) == caught
 
 
 def test_an_engine_that_bakes_nothing_is_stopped_before_any_file_is_damaged():

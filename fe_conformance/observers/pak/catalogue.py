@@ -77,8 +77,8 @@ class Catalogue:
         self._size, self._twins, self._edition = args["size"], args.get("twins", False), edition
 
     def _assets(self, kinds: list[int], count: int) -> list[Key]:
-        """Each type in turn: first with a cell's own file id, then with ids on both sides of the sign bit."""
-        files = [next(iter(self.cells)), *((0x90000001 * turn) & U32 for turn in range(1, count + 1))]
+        """Each type in turn: first with a cell's own file id, then with 0 and ids on both sides of the sign bit."""
+        files = [next(iter(self.cells)), *((0x90000001 * turn) & U32 for turn in range(count))]
         return list(dict.fromkeys((kinds[index % len(kinds)], files[index // len(kinds)]) for index in range(count)))
 
     @cached_property

@@ -16,11 +16,13 @@ from fe_conformance.steps import UNCAUGHT, Facts, Json, Reply, Setup, Step
 _MEASURED = ("baked", "refusal", "pak", "receipts", "again", "stale", "hurt", "table", "writing", "written")
 
 _FIGURES = ("cells", "aliases", "unique_geometries", "ratio", "blobs", "failures", "bytes", "seconds", "peak_bytes")
-_PATH = re.compile(r"world\.pak|(?<![\w/:])/[^/\s]+/|\b[A-Za-z]:[\\/](?!/)|\\\\\w|file://")
+_PATH = re.compile(r"[\\/]world\.pak|(?<![\w/:])/[^/\s]+/|\b[A-Za-z]:[\\/](?!/)|\\\\\w|file://")
+_SOURCE_CALLS = ("header", "extract", "asset")
 
 SYMPTOMS: dict[str, Callable[[Trial], object]] = {
     "torn": lambda it: it.destination in ("gone", "broken"),
     "unreported": lambda it: it.error is None and it.destination != "new",
+    "uncounted": lambda it: SYMPTOMS["unreported"](it) and it.kind in _SOURCE_CALLS and not it.counted_failures,
     "replaced": lambda it: (
         it.error and it.destination != "old" and not (it.changed_by_pause and it.destination == "new")
     ),

@@ -27,6 +27,8 @@ class Trial(Struct, omit_defaults=True):
     from_afar: bool = False
     """Whether the paused call renames onto the destination, with no file in the directory that could be its source."""
     error: str | None = None
+    counted_failures: bool = False
+    """Whether the bake gave a report that admits a failure."""
     after: dict[str, int] = {}
     destination: str = ""
     """As the bake ended: `old` (which may be no file), `new`, the `rival`'s, `gone` or `broken`."""
@@ -160,6 +162,8 @@ class Trials:
 
     def _look(self, trial: Trial, reply: Reply) -> None:
         trial.error = error_type(reply)
+        failures = (reply.result or {}).get("failures")
+        trial.counted_failures = isinstance(failures, int) and failures > 0
         trial.after = self._engine.listing()
         trial.leftovers = [name for name in trial.after if name not in self._expected]
         if self._is_old():

@@ -96,7 +96,7 @@ class SwallowsWriteError(Reference):
                 super().validate(path)
 
 
-@mutant("pak.skips-failed-cells", "pak.preserve")
+@mutant("pak.skips-failed-cells", "pak.preserve", "pak.report")
 class SkipsFailedCells(Reference):
     """Stores an empty mesh where an extraction fails, and reports success."""
 

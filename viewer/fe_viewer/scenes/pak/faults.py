@@ -30,10 +30,12 @@ _SIGNS = {
     "pak.validate": ("torn", "unreported", "crashed"),
     "pak.cleanup": ("littered", "from_afar"),
     "pak.orphans": ("unreaped",),
+    "pak.report": ("uncounted",),
 }
 _OUTCOMES = {
     "torn": "leaves neither the old pak nor a whole new one",
     "unreported": "is reported as success, though there is no whole new pak",
+    "uncounted": "is missing from the report, which counts no failures",
     "replaced": "is reported, but the old pak is lost",
     "crashed": "crashes the bake",
     "littered": "leaves a temporary file behind",
