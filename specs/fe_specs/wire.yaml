@@ -76,7 +76,9 @@ inputs:
     type: integer
     minimum: 16777216
     default: 16777216
-    about: How far its terrain reaches each way, in metres. Beyond that, a reply may be an error, but must still echo.
+    about: >-
+      How far its terrain reaches each way, in metres. Beyond that, or off the grid, a reply may be an error, but
+      must still be sent and echo.
 
 operations:
   handle:
@@ -130,6 +132,10 @@ operations:
     args:
       shape: {enum: [atlas, inputs, star_map, city_names, browse], default: atlas}
       reverse: &reverse {type: boolean, default: false, description: Writes the keys in reverse order.}
+      wide: &wide
+        type: boolean
+        default: false
+        description: Writes every integer in 64 bits, and the length of every map and array in 32.
   request:
     about: Send a step request once.
     by: harness
@@ -143,7 +149,7 @@ operations:
       height: {type: integer, minimum: 1, maximum: 16384, default: 2}
       cutoff: {type: integer, minimum: 0, maximum: 4294967295, default: "=inputs.cutoffs[0]"}
       reverse: *reverse
-      wide: {type: boolean, default: false, description: Writes every integer in 64 bits.}
+      wide: *wide
   poll:
     about: Send a step request, and while it is pending, settle and send it again, up to `pending_tries` times in all.
     by: harness
@@ -169,6 +175,7 @@ operations:
     args:
       key: {enum: [body_id, step_index, center, extent, min_wl_m], default: body_id}
       how: {enum: [missing, nil, wrong_type, boolean, fraction, too_small, too_large, short, long], default: missing}
+      first: {type: boolean, default: false, description: "In a pair, spoils the first number alone."}
       legacy_keys: *legacy_keys
   stripped:
     about: Send an older shape's marker with the keys of the legacy request in place of its own.
@@ -358,7 +365,7 @@ scenarios:
   - name: six-shapes
     example:
       - for: {shape: [inputs, atlas, star_map, city_names, browse], reverse: [false, true]}
-        do: [older: {shape: =shape, reverse: =reverse}]
+        do: [older: {shape: =shape, reverse: =reverse, wide: =reverse}]
       - for: {step: range(len(spacings))}
         do: [poll: {step: =step, x: "=-3 * spacings[step]", y: "=2 * spacings[step]", reverse: =step % 2 == 1}]
       - poll: {wide: true}
@@ -394,6 +401,8 @@ scenarios:
           key: [body_id, step_index, center, extent, min_wl_m]
           how: [missing, nil, wrong_type, boolean, fraction, too_small, too_large, short, long]
         do: [malformed: {key: =key, how: =how, legacy_keys: "=how in ['missing', 'nil']"}]
+      - for: {key: [center, extent], how: [nil, wrong_type, boolean, fraction, too_small, too_large]}
+        do: [malformed: {key: =key, how: =how, first: true}]
       - older
       - for: {shape: [star_map, city_names, browse]}
         do: [stripped: {shape: =shape}]
@@ -415,10 +424,10 @@ scenarios:
       - poll
 
   - name: far-centres
-    about: Centres that a 32-bit integer or a double cannot hold.
+    about: Centres that a 32-bit integer or a double cannot hold, in the first reply and in the last.
     example:
       - for: {x: [2147483648, 4294967297, 9007199254740993, 9223372036854775807]}
-        do: [poll: {step: =len(spacings) - 1, x: =x, y: =-x - 1}]
+        do: [request: &far {step: =len(spacings) - 1, x: =x, y: =-x - 1}, settle, poll: *far]
 
   - name: canvas-vectors
     about: The ends of each type, -1, 255 and 256, with lists that are empty and lists that are not.
@@ -447,7 +456,11 @@ scenarios:
         do: [settle, older: {shape: =shape}]
       - restart
       - for: *shapes
-        do: [request, settle, request, older: {shape: =shape}]
+        do:
+          - request: &in_turn {step: "=0 if shape in ['atlas', 'star_map'] else 1"}
+          - settle
+          - request: *in_turn
+          - older: {shape: =shape}
 
   - name: traffic
     property:

@@ -171,3 +171,28 @@ class CannotEncode(Eager):
     @unimplemented
     def encode(self, *arguments):
         return super().encode(*arguments)
+
+
+class ShortHeadersOnly(Eager):
+    """Knows an array by a first byte that only those of up to 15 items have."""
+
+    def handle(self, frame):
+        return self.refuse() if frame[:1] in (b"\xdc", b"\xdd") else super().handle(frame)
+
+
+class TrustsTheFirstOfAPair(Eager):
+    def is_request(self, message):
+        center = message.get("center")
+        checked = {"center": [0, *center[1:]]} if isinstance(center, list) else {}
+        return super().is_request(message | checked)
+
+
+class StepZeroWarmsTheLegacyReply(Eager):
+    """The legacy reply changes once a canvas of step 0 has been served twice."""
+
+    served = 0
+
+    def step(self, message):
+        self.served += message["step_index"] == 0
+        self.count += self.served > 1
+        return super().step(message)

@@ -33,6 +33,9 @@ def test_a_correct_server_passes(design):
         ("TwoMessages", {"flat"}),
         ("OwnFormAtStepZero", {"flat", "step_zero"}),
         ("PutsOffEncoding", {"lossless"}),
+        ("ShortHeadersOnly", {"demux"}),
+        ("TrustsTheFirstOfAPair", {"no_fallthrough", "bad_frame"}),
+        ("StepZeroWarmsTheLegacyReply", {"legacy"}),
     ],
 )
 @pytest.mark.slow

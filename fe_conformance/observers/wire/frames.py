@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 from fe_conformance.steps import Json, Setup, Step
 
@@ -43,8 +43,8 @@ class Frames:
         frame: Frame = getattr(self, step.op)(**step.args)
         return frame
 
-    def older(self, shape: str, reverse: bool) -> Frame:
-        return Frame(_pack(self._sample(shape), reverse), "good", shape)
+    def older(self, shape: str, reverse: bool, wide: bool) -> Frame:
+        return Frame(_pack(self._sample(shape), reverse, wide), "good", shape)
 
     def request(
         self, body: str, step: int, x: int, y: int, width: int, height: int, cutoff: int, reverse: bool, wide: bool
@@ -52,15 +52,14 @@ class Frames:
         message = _request(body, step, [x, y], [width, height], cutoff)
         inputs = self._inputs
         declared = body in inputs["bodies"] and cutoff in inputs["cutoffs"] and step < len(self._params["spacings"])
-        data = _pack(_widen(message) if wide else message, reverse)
-        return Frame(data, "good" if declared else "unservable", STEP_CANVAS, message)
+        return Frame(_pack(message, reverse, wide), "good" if declared else "unservable", STEP_CANVAS, message)
 
     poll = request
 
     def markers(self, legacy_keys: bool, reverse: bool, **values: str) -> Frame:
         present = [marker for marker in MARKERS if values[marker] != "absent"]
         if not present:
-            return self.older("atlas", reverse)
+            return self.older("atlas", reverse, wide=False)
         message: Json = {}
         for marker in present:
             message |= self._sample(marker)
@@ -72,12 +71,15 @@ class Frames:
             message = self._sample("atlas") | message
         return Frame(_pack(message, reverse), "untrue_marker" if shape else "many_markers", shape)
 
-    def malformed(self, key: str, how: str, legacy_keys: bool) -> Frame:
+    def malformed(self, key: str, how: str, first: bool, legacy_keys: bool) -> Frame:
         message = (self._sample("atlas") if legacy_keys else {}) | self._sample(STEP_CANVAS)
+        value, bounds = message[key], _I64 if key == "center" else _U32
         if how == "missing":
             del message[key]
+        elif first and isinstance(value, list):
+            message[key] = [_spoiled(value[0], how, bounds), value[1]]
         else:
-            message[key] = _spoiled(message[key], how, _I64 if key == "center" else _U32)
+            message[key] = _spoiled(value, how, bounds)
         return Frame(_pack(message), "malformed", STEP_CANVAS)
 
     def stripped(self, shape: str) -> Frame:
@@ -114,18 +116,20 @@ def _request(body: str, step: int, center: list[int], extent: list[int], cutoff:
     return dict(zip(keys, (True, body, step, center, extent, cutoff), strict=True))
 
 
-def _pack(message: Any, reverse: bool = False) -> bytes:
-    return msgpack.encode(dict(reversed(message.items())) if reverse and isinstance(message, dict) else message)
+def _pack(message: Any, reverse: bool = False, wide: bool = False) -> bytes:
+    if reverse and isinstance(message, dict):
+        message = dict(reversed(message.items()))
+    return _widened(message) if wide else msgpack.encode(message)
 
 
-def _widen(value: Any) -> Any:
+def _widened(value: Any) -> bytes:
     if isinstance(value, dict):
-        return {key: _widen(item) for key, item in value.items()}
+        return b"\xdf" + len(value).to_bytes(4) + b"".join(_widened(part) for pair in value.items() for part in pair)
     if isinstance(value, list):
-        return [_widen(item) for item in value]
+        return b"\xdd" + len(value).to_bytes(4) + b"".join(map(_widened, value))
     if type(value) is int:
-        return Raw((b"\xd3" if value < 0 else b"\xcf") + value.to_bytes(8, "big", signed=value < 0))
-    return value
+        return (b"\xd3" if value < 0 else b"\xcf") + value.to_bytes(8, signed=value < 0)
+    return msgpack.encode(value)
 
 
 def _spoiled(value: Any, how: str, bounds: tuple[int, int]) -> Any:

@@ -17,7 +17,7 @@ class WireGenerator(Generator):
     _last_request: Json | None = None
 
     def older(self) -> Json:
-        return {"shape": self._pick(*_OLDER_SHAPES), "reverse": self._coin()}
+        return {"shape": self._pick(*_OLDER_SHAPES), "reverse": self._coin(), "wide": self._coin()}
 
     def request(self) -> Json:
         """Often the last one again, as it is or with one part changed, which a cache must tell apart."""

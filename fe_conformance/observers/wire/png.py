@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -25,6 +26,8 @@ class Png(NamedTuple):
     """Row by row. They mean something only at a depth of 8."""
 
 
+# A request that is repeated brings the same PNGs again.
+@lru_cache(maxsize=32)
 def read_png(data: bytes, width: int, height: int) -> Png:
     from PIL import Image
 
