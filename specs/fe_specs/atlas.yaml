@@ -375,14 +375,53 @@ scenarios:
       - *react
 
   - name: quick-pending
-    about: The answer comes the moment that the request is sent, and frames follow closely.
+    about: >-
+      The answer comes soon after each request, and frames follow closely. The second view is for a client that puts
+      off its first request.
     example:
       - go
       - frame
-      - repeat: 3
+      - repeat: 2
         do:
           - deliver: {status: Pending}
-          - {repeat: 8, do: [frame, wait: {ms: "=retry_min_ms // 3 + 1"}]}
+          - {repeat: 8, do: [frame, wait: &moment {ms: "=retry_min_ms // 3 + 1"}]}
+      - deliver: {status: Error}
+      - go: {body: mars}
+      - *react
+      - {repeat: 6, do: [deliver: {status: Pending}, frame, wait: *moment, frame]}
+
+  - name: left-behind
+    about: The current view is pending when the answer for an earlier one comes, which must not end the wait.
+    for: {status: [Error, Pending, Ready]}
+    example:
+      - go
+      - &pause {repeat: 1, do: [frame, wait: {ms: =react_ms}, frame]}
+      - go: {step: =len(spacings) - 1}
+      - *pause
+      - deliver: {status: Pending}
+      - deliver: {status: =status}
+      - frame
+      - wait: {ms: =retry_max_ms}
+      - frame
+      - deliver
+      - *react
+
+  - name: hopping
+    about: Each view is pending and is soon left, so that a timer which outlives its view repeats the next too early.
+    example:
+      - for: {hop: range(8)}
+        do:
+          - go: {x: "=hop * spacings[0]"}
+          - frame
+          - deliver: {status: Pending}
+          - frame
+          - wait: {ms: "=max(retry_min_ms - 1, 0)"}
+
+  - name: far-views
+    about: Spots that a 32-bit float or integer cannot hold, as far as `range_m` allows.
+    example:
+      - for: {far: "[16777215.5, inputs.range_m - 0.5]"}
+        do: [go: {step: =len(spacings) - 1, x: =far, y: =1 - far}, *react, deliver: {status: Error}]
 
   - name: large-viewports
     about: Viewports at and beyond the largest extent. Nothing is delivered.

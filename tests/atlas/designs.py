@@ -350,3 +350,50 @@ class FloodsAfterAPause(Plain):
         if self.since is not None and self.clock.now >= self.since + 50:
             self.ask(self.view)
         super().frame()
+
+
+class Hasty(Plain):
+    """Waits for the player to stop, and then pauses for only 20 ms after "Pending"."""
+
+    timer = None
+
+    def moved(self):
+        self.clock.cancel(self.timer)
+        self.timer = self.clock.after(500, super().moved)
+
+    def pending(self, view):
+        self.clock.after(20, lambda: view == self.view and self.ask(view))
+
+
+class SinglePrecision(Plain):
+    def go(self, body, step, x, y):
+        super().go(body, step, float(np.float32(x)), float(np.float32(y)))
+
+
+class AnyErrorEndsTheWait(Plain):
+    """An error is not checked against the current request."""
+
+    def moved(self):
+        self.failed = False
+        super().moved()
+
+    def take(self, view, status, canvas):
+        self.failed |= status == "Error"
+        if not (self.failed and canvas):
+            super().take(view, status, canvas)
+
+
+class TimerOutlivesItsView(Plain):
+    def pending(self, view):
+        self.clock.after(200, lambda: self.ask(self.view))
+
+
+class AnyReplyStopsTheRepeat(Plain):
+    timer = None
+
+    def take(self, view, status, canvas):
+        self.clock.cancel(self.timer)
+        super().take(view, status, canvas)
+
+    def pending(self, view):
+        self.timer = self.clock.after(50, lambda: view == self.view and self.ask(view))

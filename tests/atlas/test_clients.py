@@ -40,6 +40,11 @@ def test_a_client_that_always_asks_for_the_largest_extent_passes():
         ("OffCentre", "extent"),
         ("LateLines", "annotations"),
         ("FloodsAfterAPause", "pending"),
+        ("Hasty", "pending"),
+        ("SinglePrecision", "snap"),
+        ("AnyErrorEndsTheWait", "stale_guard"),
+        ("TimerOutlivesItsView", "pending"),
+        ("AnyReplyStopsTheRepeat", "pending"),
     ],
 )
 @pytest.mark.slow

@@ -33,6 +33,8 @@ def unmatched(lines: list[Line], others: list[Line], reach: float, area: tuple[f
     """Those with a part inside (left, top, right, bottom) that is out of reach of all the others of their kind."""
     missed = []
     for line in lines:
+        if line in others:
+            continue
         starts, spans = _segments([line])
         samples = _samples_inside(starts, spans, np.array(area[:2]), np.array(area[2:]))
         if len(samples) and _farthest(samples, [other for other in others if other.kind == line.kind]) > reach:
