@@ -16,7 +16,7 @@ params:
   slack_bytes: {type: integer, minimum: 0, default: 65536, about: The further bytes allowed for the whole file.}
   cancel_calls:
     {type: integer, minimum: 1, maximum: 1000, default: 16, about: Source calls a worker may make once cancelled.}
-  ratio_tolerance: {type: number, minimum: 0, default: 0.05, about: Enough for a ratio that is rounded to one decimal.}
+  ratio_tolerance: {type: number, minimum: 0, default: 0.051, about: Enough for a ratio rounded to one decimal.}
   birthday_ids:
     {type: integer, minimum: 2, maximum: 5000000, default: 300000, about: How many ids the birthday search compares.}
   full_cells: {type: integer, minimum: 1, maximum: 1000000, default: 729888, about: The cells of the full-scale bake.}
@@ -692,7 +692,8 @@ scenarios:
       # Ever closer to each end, so that a header or a footer of any size is cut through.
       - for: {at: [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.5, 0.97, 0.99, 0.997, 1]}
         do: [cut: {at: =at}]
-      - for: {what: "['iteration'] if inputs.fixed_version else ['iteration', 'version']", bit: [0, 1]}
+      # Enough bits to ask for both an earlier and a later one.
+      - for: {what: "['iteration'] if inputs.fixed_version else ['iteration', 'version']", bit: [0, 1, 3, 8, 16, 30]}
         do: [open_stale: {what: =what, bit: =bit}]
 
   - name: every-point

@@ -70,13 +70,16 @@ class Plain(PakAdapter):
         if check != digest(table).encode():
             raise Rejected("corrupt")
         baked_from, keys, blobs = json.loads(table)
-        if baked_from != iteration:
+        if self.is_stale(baked_from, iteration):
             raise Rejected("stale")
         self.table = {(kind, file): place for kind, file, place in keys}
         self.blobs, start = [], 0
         for length, check in blobs:
             self.blobs.append((data[start : start + length], check))
             start += length
+
+    def is_stale(self, baked_from, wanted):
+        return baked_from != wanted
 
     def keys(self):
         return self.table
@@ -155,6 +158,17 @@ class CountsItsFailures(CountsNoFailure):
         answer = super().ask(source, call, subject)
         self.blobs_lost = (self.blobs_lost if self.calls > 1 else 0) + (answer == b"")
         return answer
+
+
+class RefusesOnlyOlder(Plain):
+    sign = 1
+
+    def is_stale(self, baked_from, wanted):
+        return (wanted - baked_from) * self.sign > 0
+
+
+class RefusesOnlyNewer(RefusesOnlyOlder):
+    sign = -1
 
 
 class Dated(Plain):

@@ -7,7 +7,7 @@ from fe_conformance.engine.job import plan_job, tasks_of
 from fe_conformance.engine.runner import open_runner
 from fe_conformance.observers import disk, pak
 from fe_conformance.spec.config import Config
-from support import check, ids_with, problems
+from support import check, ids_with, problems, write
 
 ENGINES = Path(__file__).parent / "plain_engine.py"
 needs_failing_writes = pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
@@ -32,6 +32,8 @@ def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no
         ("Hollow", "equal-checksums", "pak.addressable"),
         ("Timid", "equal-checksums", "pak.no_silent_collision"),
         ("GivesUpQuietly", "every-point", "pak.preserve"),
+        ("RefusesOnlyOlder", "every-blob", "pak.stale"),
+        ("RefusesOnlyNewer", "every-blob", "pak.stale"),
         pytest.param("InPlace", "full-disk", "pak.atomic", marks=needs_failing_writes),
         pytest.param("Dated", "same-later", "pak.deterministic", marks=pytest.mark.slow),
     ],
@@ -61,6 +63,23 @@ def test_a_report_must_count_a_failed_extraction(engine, caught):
     (outcome,) = outcomes(f"{ENGINES}:{engine}", "every-point", only=["pak.report"])
     assert outcome.checks["pak.report"] > 0
     assert ("pak.report" in outcome.failures) == caught
+
+
+def test_a_ratio_that_is_rounded_from_halfway_passes(tmp_path):
+    engine = """
+        from fe_reference.pak.adapter import Reference
+
+        class Rounds(Reference):
+            def bake(self, *args):
+                report = super().bake(*args)
+                return report | {"ratio": round(report["ratio"], 1)}
+    """
+    write(
+        tmp_path, "specs/more.yaml", "{extends: pak, scenarios: [{name: half, example: [bake: {crowd: 5, shapes: 4}]}]}"
+    )
+    impl = f"{write(tmp_path, 'rounds.py', engine)}:Rounds"
+    verdict = check(suites=["pak"], impl=impl, specs=[str(tmp_path / "specs")], scenarios=["half"])
+    assert "pak.report" in ids_with(verdict, "passed")
 
 
 def test_an_engine_that_bakes_nothing_is_stopped_before_any_file_is_damaged():
