@@ -4,6 +4,7 @@ A survivor has to be read: many changes alter nothing that a spec promises.
 """
 
 import argparse
+import signal
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -14,6 +15,17 @@ from benchmarks.support.mutation import changes
 from fe_conformance.errors import AdapterFault
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.starters import LANGUAGES
+
+# A change that only makes every step slow would otherwise hold up the rest for an hour.
+SECONDS_AN_EFFORT = 120
+
+
+class TooSlow(BaseException):
+    pass
+
+
+def _give_up(*_):
+    raise TooSlow
 
 
 def sample(files, suite, count):
@@ -29,11 +41,17 @@ def sample(files, suite, count):
 
 
 def judge(folder, suite, efforts):
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.alarm(SECONDS_AN_EFFORT * len(efforts))
     try:
         with harness(suites=[suite], impl=str(folder / "adapter.py"), timeout=5) as runner:
             found = first_failure(runner, efforts)
     except AdapterFault:
         return "crashed"
+    except TooSlow:
+        return "SURVIVED too slowly"
+    finally:
+        signal.alarm(0)
     if found is None:
         return "SURVIVED"
     return next(iter(found[3].found), "crashed")
