@@ -58,9 +58,8 @@ def main():
                 measure([*COMMAND, *args, "--jobs=1", f"--effort={it}"], folder) for it in ("normal", "deep")
             )
             missed |= deep[0] > MOST_GROWTH * normal[0]
-            print(
-                f"Ten times the cases of {name}: {deep[0] / normal[0]:.1f} times as long, {normal[2]:.0f} to {deep[2]:.0f} MB"
-            )
+            growth = f"{deep[0] / normal[0]:.1f} times as long, {normal[2]:.0f} to {deep[2]:.0f} MB"
+            print(f"Ten times the cases of {name}: {growth}")
     return int(missed)
 
 

@@ -20,8 +20,8 @@ from fe_reference.mutants import mutants_of
 LEAST_SPEED_UP = 5
 
 
-class OutOfTime(BaseException):
-    """Not an Exception, which Hypothesis would take for a failure to shrink."""
+class OutOfTime(KeyboardInterrupt):
+    """Hypothesis takes anything else for a failure, or for flaky generation."""
 
 
 def ours(runner, link, mutant, seed):
@@ -107,7 +107,8 @@ def main():
         means.append(statistics.geometric_mean(ratios))
         print(
             f"{suite}: {means[-1]:.1f} times sooner, or {statistics.geometric_mean(reached):.1f} on those that both "
-            f"catch. Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, of {len(ratios)}.\n",
+            f"catch. Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, "
+            f"of {len(ratios)}.\n",
             flush=True,
         )
     print(f"Geometric mean: {statistics.geometric_mean(means):.1f} times sooner.")
