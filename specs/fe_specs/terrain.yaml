@@ -371,6 +371,12 @@ scenarios:
       - for: {bit: range(inputs.seed_bits)}
         do: [vary: {what: seed, which: =bit, seed: "0", step_index: =bit % len(spacings)}]
 
+  - name: large-seeds
+    about: The lowest bit of a seed that is too long for a float, and of one that is too long for a double.
+    example:
+      - for: {seed: "['2147483648'] + (['9007199254740992'] if inputs.seed_bits > 53 else [])"}
+        do: [vary: {what: seed, which: 0, seed: =seed}]
+
   - name: bodies-and-places
     sweep:
       - for: {first: range(len(inputs.bodies)), other: "range(max(0, first - 4), first)"}

@@ -201,6 +201,15 @@ class Constant(ReferenceTerrain):
     engine = Engine
 
 
+@mutant("terrain.seed-as-double", "terrain.sensitive")
+class SeedAsDouble(ReferenceTerrain):
+    """The seed passes through a double, as a JavaScript number does."""
+
+    class Engine(Terrain):
+        def key(self, request: Request) -> int:
+            return super().key(replace(request, seed=int(float(request.seed)) % 2**64))
+
+
 @mutant("terrain.signed-seed", "terrain.sensitive")
 class SignedSeed(ReferenceTerrain):
     """The seed's top bit is masked off, to keep it positive in a signed integer."""
