@@ -12,7 +12,16 @@ from fe_reference.mutants import mutants_of
 
 def missed_seeds(suite, mutant, seeds):
     with harness(suites=[suite], impl=f"mutant:{mutant.name}") as runner:
-        return [seed for seed in seeds if not first_failure(runner, ["normal"], mutant.breaks, seed)]
+        missed, likely = [], set()
+        for seed in seeds:
+            if found := first_failure(runner, ["normal"], mutant.breaks, seed, likely):
+                likely.add(found[2])
+                if found[1].suite.scenarios[found[2]].kind != "property":
+                    # Written steps are the same on every seed.
+                    break
+            else:
+                missed.append(seed)
+    return missed
 
 
 def reference_problems(suite, seed, first):

@@ -25,15 +25,16 @@ def cpu_seconds(link=None):
     return time.process_time() + dead.ru_utime + dead.ru_stime + live
 
 
-def first_failure(runner, efforts, wanted=None, seed=0):
+def first_failure(runner, efforts, wanted=None, seed=0, likely=()):
     """Gives (link, target, scenario, play) for the first case that breaks a wanted invariant or the adapter.
 
-    Scenarios run in the order that `mutants` uses: each effort in turn, with the sweeps last.
+    Scenarios run in the order that `mutants` uses: each effort in turn, with the sweeps last. The `likely`
+    ones go first, which changes none of their cases.
     """
     catalog = runner.catalog
     tasks = [(task, catalog.suite(task.suite).scenarios[task.scenario]) for task in tasks_of(runner.job, catalog)]
     for effort in efforts:
-        for task, scenario in sorted(tasks, key=lambda pair: pair[1].kind == "sweep"):
+        for task, scenario in sorted(tasks, key=lambda pair: (pair[1].name not in likely, pair[1].kind == "sweep")):
             link, target = runner.target(task.suite, task.profile)
             if target is None or reason_to_skip(target, scenario, effort):
                 continue
