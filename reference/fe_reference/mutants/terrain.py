@@ -209,6 +209,8 @@ class SeedAsDouble(ReferenceTerrain):
         def key(self, request: Request) -> int:
             return super().key(replace(request, seed=int(float(request.seed)) % 2**64))
 
+    engine = Engine
+
 
 @mutant("terrain.signed-seed", "terrain.sensitive")
 class SignedSeed(ReferenceTerrain):
