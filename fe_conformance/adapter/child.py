@@ -64,7 +64,7 @@ class Child:
                 raise AdapterFault(
                     f"the adapter hung: no handshake came within {self._launch.startup_timeout:g} s",
                     'It must answer hello with one line that has "protocol" and "claims", and flush it. '
-                    "If it is only slow to start, raise `startup_timeout`.",
+                    "If it is only slow to start, raise --startup-timeout.",
                 )
             line = self._next_line()
             if handshake := _as_handshake(line):

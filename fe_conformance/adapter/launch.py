@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fe_conformance.errors import UserError
-from fe_conformance.spec.config import AdapterSettings, Settings
+from fe_conformance.spec.config import AdapterSettings, Settings, is_shipped
 
 SDK = Path(__file__).parent.parent / "sdk"
 
@@ -24,10 +24,6 @@ class Launch:
     line_limit: int
     wire_log: str = ""
     debug: bool = False
-
-
-def is_shipped(impl: str) -> bool:
-    return impl == "reference" or impl.startswith(("reference:", "mutant:"))
 
 
 def plan_launch(adapter: AdapterSettings, settings: Settings, *, debug: bool = False) -> Launch:

@@ -22,11 +22,12 @@ def bench(
     set: options.Assignments = None,
     specs: options.Specs = None,
     timeout: options.Timeout = None,
+    startup_timeout: options.Startup = None,
     config: options.ConfigFile = None,
 ) -> None:
-    """Time an implementation at several sizes, under each suite's first claimed profile or those named.
+    """Time an implementation at several sizes.
 
-    Timings never decide conformance.
+    It uses each suite's first claimed profile, or those named. Timings never decide conformance.
     """
     loaded = options.load_config(**locals())
 

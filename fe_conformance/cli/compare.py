@@ -10,7 +10,7 @@ def compare(
     summary: Annotated[bool, typer.Option("--summary", help="Only one row for each run.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown tables.")] = False,
 ) -> None:
-    """Show implementations side by side and, for two runs, what changed."""
+    """Show runs side by side and, for two, what changed."""
     from fe_conformance.report.compare import changes, load_report, side_by_side, titles, totals
     from fe_conformance.report.pages import markdown_table, markdown_text
     from fe_conformance.report.terminal import STYLES, plain, show, table

@@ -14,10 +14,11 @@ def doctor(
     profiles: options.Profiles = None,
     specs: options.Specs = None,
     timeout: options.Timeout = None,
+    startup_timeout: options.Startup = None,
     wire_log: options.WireLog = None,
     config: options.ConfigFile = None,
 ) -> None:
-    """Check an adapter's plumbing, not its engine's behaviour, and say what to fix."""
+    """Check an adapter's plumbing, and say what to fix."""
     loaded = options.load_config(**locals())
 
     from fe_conformance.engine.doctor import examine

@@ -12,7 +12,7 @@ def init(
     suite: Annotated[str, typer.Option(metavar="NAME", help="The suite to plug in to.")],
     lang: Annotated[str, typer.Option(metavar="python|node", help="The adapter's language.")] = "python",
 ) -> None:
-    """Write an adapter, a stand-in engine and a config that run at once."""
+    """Write an adapter, an engine and a config that run at once."""
     from fe_conformance.adapter.platform import join_command
     from fe_conformance.report.text import printable
     from fe_conformance.spec.catalog import Catalog

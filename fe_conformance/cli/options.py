@@ -36,6 +36,7 @@ Workers = Annotated[
     list[str] | None, _option("--worker", "SPEC", "A pytest-xdist worker, in place of --jobs. Repeatable.")
 ]
 Timeout = Annotated[float | None, _option("--timeout", "SECONDS", "The time limit of a step. Default: 20.")]
+Startup = Annotated[float | None, _option("--startup-timeout", "SECONDS", "The time limit of a start. Default: 60.")]
 Out = Annotated[str | None, _option("--out", "DIR", "Where results go. Default: conformance-results.")]
 WireLog = Annotated[str | None, _option("--wire-log", "FILE", "Append every line of the protocol to this file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -62,6 +62,7 @@ def replay(
     set: options.Assignments = None,
     specs: options.Specs = None,
     timeout: options.Timeout = None,
+    startup_timeout: options.Startup = None,
     wire_log: options.WireLog = None,
     config: options.ConfigFile = None,
     pdb: Annotated[bool, typer.Option("--pdb", help="Stop a Python implementation in the failing step.")] = False,

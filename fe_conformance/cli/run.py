@@ -20,6 +20,7 @@ def run(
     jobs: options.Jobs = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
+    startup_timeout: options.Startup = None,
     out: options.Out = None,
     wire_log: options.WireLog = None,
     config: options.ConfigFile = None,

@@ -61,7 +61,7 @@ def plan_job(config: Config) -> tuple[Job, Catalog]:
     for node in config.node("waivers").each():
         _check_entry(node, catalog)
     cases = {}
-    for known, node in zip(settings.known_failures, config.node("known_failures").each(), strict=True):
+    for known, node in zip(settings.known_failures, config.node("known_failures").each(), strict=False):
         _check_entry(node, catalog)
         cases[known.case] = _known_case(known, node, catalog)
     regressions = {str(path): load_case(path) for place in settings.regressions for path in _case_files(Path(place))}

@@ -51,6 +51,8 @@ class Play:
         self.begin = Reply()
         self._target, self._link, self._judge = target, link, judge
         self._muted, self._until, self._debug_step = muted, until, debug_step
+        # A play that ends at a failure still pays for the steps sent beyond it, so it starts with few.
+        self._batch = 2 if until else _BATCH
         self._trace: list[tuple[bytes | Reply, Any, Facts]] = []
         try:
             self._run(whole)
@@ -82,7 +84,7 @@ class Play:
         room = _RECORDED_BYTES
         for index, step in enumerate(steps):
             self.reached = index + 1
-            if posted - index in (0, _BATCH):
+            if posted - index in (0, self._batch):
                 posted = self._post(posted)
             record: bytes | Reply
             if index < posted:
@@ -113,7 +115,8 @@ class Play:
     def _post(self, start: int) -> int:
         """Sends the next steps, up to one that needs the pipeline drained. Gives how many have left in all."""
         operations, driver, child = self._target.suite.operations, self._driver, None
-        for step in self.steps[start : start + 2 * _BATCH]:
+        self._batch = min(2 * self._batch, _BATCH)
+        for step in self.steps[start : start + 2 * self._batch]:
             if operations[step.op].by == "harness" or driver.drives(step):
                 break
             start += 1

@@ -185,6 +185,9 @@ class Runner:
             outcome.steps += play.reached
             tally += play.tally
             self._faults_in_a_row[suite] = self._faults_in_a_row[suite] + 1 if play.fault else 0
+            if play.fault and not play.reached:
+                # No other case would get past `begin`, and each try may wait out the long limit for a start-up.
+                self._faults_in_a_row[suite] = MAX_FAULTS
             if play.fault:
                 outcome.faults.append(evidence.of_fault(play, 0 if outcome.faults else seconds))
             for id in play.found:

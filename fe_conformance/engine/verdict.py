@@ -9,7 +9,7 @@ import msgspec
 
 from fe_conformance.engine.cases import Case
 from fe_conformance.engine.job import Job, tasks_of
-from fe_conformance.engine.runner import MAX_FAULTS, Outcome
+from fe_conformance.engine.runner import Outcome
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.model import Invariant
 
@@ -182,7 +182,7 @@ class Verdict:
                 f"Cases that need a missing operation or another input were left out of: {', '.join(dropped)}."
             )
         if any(outcome.abandoned for outcome in self._outcomes):
-            notes.append(f"Checking stopped after {MAX_FAULTS} faults of the adapter.")
+            notes.append("Checking stopped early, as the adapter kept breaking down.")
         tally: Counter[tuple[str, str]] = Counter()
         for outcome in self._outcomes:
             tally.update({(outcome.task.suite, label): count for label, count in outcome.tally.items()})

@@ -17,6 +17,10 @@ from fe_conformance.steps import Json
 _ADAPTER_KEYS = ("impl", "command", "python", "cwd", "env")
 
 
+def is_shipped(impl: str) -> bool:
+    return impl == "reference" or impl.startswith(("reference:", "mutant:"))
+
+
 class AdapterSettings(Struct, frozen=True):
     impl: str = "reference"
     command: list[str] = []
@@ -100,8 +104,8 @@ class Config:
     def replay_flags(self, join: Callable[[Sequence[str]], str]) -> list[str]:
         """The flags that lead `replay` to the same implementation and specs."""
         words = ["--config", str(self._named)] if self._named else []
-        for key in ("impl", "python", "timeout"):
-            words += [f"--{key}", str(self._flags[key])] if key in self._flags else []
+        for key in ("impl", "python", "timeout", "startup_timeout"):
+            words += [_flag_name(key), str(self._flags[key])] if key in self._flags else []
         words += ["--command", join(self._flags["command"])] if "command" in self._flags else []
         return words + [word for path in self._flags.get("specs", []) for word in ("--specs", path)]
 
@@ -132,6 +136,9 @@ class Config:
         if named and any(shared.get(key) != value for key, value in named.items()):
             shared, adapters = adapter(named, shared) | {"cwd": "."}, {}
             values.pop("name", None)
+            if is_shipped(named.get("impl", "")):
+                # These describe the user's engine.
+                values |= {"known_failures": [], "waivers": []}
         if "python" in self._flags:
             shared["python"] = self._flags["python"]
         values |= self._flags | {"adapter": shared, "adapters": adapters}

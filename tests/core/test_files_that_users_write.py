@@ -145,6 +145,13 @@ def test_a_schema_cannot_reach_a_file(tmp_path):
         Catalog([Source("my.yaml", text)])
 
 
+def test_an_engines_known_failures_are_not_held_against_the_reference(tmp_path):
+    entry = "{invariant: fog.size, profile: default, scenario: wander, reason: Large., case: gone.json}"
+    path = write(tmp_path, "config.yaml", f"impl: my_fog.py\nknown_failures: [{entry}]")
+    assert plan_job(Config(path, impl="reference"))[0].settings.known_failures == []
+    assert len(Config(path, impl="other.py").settings.known_failures) == 1
+
+
 def test_a_config_for_some_suites_does_not_lend_the_reference_to_the_others(tmp_path):
     path = write(tmp_path, "config.yaml", "adapters: {fog: {impl: my_fog.py, env: {LEVEL: 3}}}")
     settings = Config(path).settings
