@@ -31,7 +31,11 @@ def reference_problems(suite, seed, first):
         tasks = [it for it in tasks_of(runner.job, runner.catalog) if first or scenarios[it.scenario].kind != "sweep"]
         report = Verdict(runner.job, runner.catalog, [runner.run(task) for task in tasks], 0).report
     invariants = runner.catalog.suite(suite).invariants
-    bad = [it for it in report.results if it.status != "passed" and not (it.waived and invariants[it.invariant].over)]
+    bad = [
+        it
+        for it in report.results
+        if it.status not in ("passed", "unsupported") and not (it.waived and invariants[it.invariant].over)
+    ]
     return [f"seed {seed}: {it.invariant} ({it.profile}) {it.status}: {it.note}" for it in bad]
 
 

@@ -44,6 +44,7 @@ class _Shrinker:
         bare = [Step(step.op, step.args) for step in self.best]
         if bare != self.best and not self._accept(bare):
             return
+        self._lighten_faults()
         self._keep_ends()
         self._delete_steps()
         idle_rounds = 0
@@ -66,6 +67,14 @@ class _Shrinker:
         if failed_at:
             self.best = steps[:failed_at]
         return bool(failed_at)
+
+    def _lighten_faults(self) -> None:
+        """A flag on a step by the harness may cost a new process in every later attempt, so those go first."""
+        operations = self._target.suite.operations
+        own = [step for step in self.best if operations[step.op].by == "harness"]
+        for op, flag in dict.fromkeys((it.op, name) for it in own for name, value in it.args.items() if value is True):
+            if not operations[op].args.get(flag, {}).get("readOnly"):
+                self._accept([Step(op, it.args | {flag: False}) if it.op == op else it for it in self.best])
 
     def _keep_ends(self) -> None:
         """Most faults need only the set-up and the last few steps, however long the middle is."""
