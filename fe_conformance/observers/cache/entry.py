@@ -41,6 +41,10 @@ class Audit:
 class Entry:
     key: Key
     tier: str
+    twin: Key
+    """The key of a plane's geometry, or of the plane on this geometry."""
+    idle_limit: int
+    """It binds only geometry."""
     values: list[Value] = field(default_factory=list)
     value: Value | None = None
     """What it holds if it is present. None after a fault: then it may be any of `values`, read at any time."""

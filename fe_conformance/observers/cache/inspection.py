@@ -49,7 +49,7 @@ def look(directory: Path, enclosure: Path) -> Json:
 
 
 def disk_facts(oracle: Oracle, seen: Json) -> Json:
-    live = [entry for entry in oracle.entries.values() if entry.possible and not _is_expired(oracle, entry)]
+    live = [entry for entry in oracle.present.values() if not _is_expired(oracle, entry)]
     geometry = sum(entry.size for entry in live if entry.tier == "geometry")
     excess = 0 if oracle.budget is None else max(0, geometry - oracle.budget)
     return {

@@ -34,6 +34,7 @@ class CacheObserver(Observer):
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         seen = seen or {}
+        self.oracle.changed.clear()
         fault = step.args.get("fault", "none")
         if seen.get("struck"):
             self._count_fault(step)

@@ -5,7 +5,6 @@ doubted as soon as any of them could drop it, and is gone only when all of them 
 """
 
 import math
-from collections.abc import Iterable
 
 from fe_conformance.observers.cache.entry import Audit, Entry, Presence, Value
 from fe_conformance.observers.cache.source import Key
@@ -19,6 +18,18 @@ def idle_limit(setup: Setup, step: int) -> int:
     return limits[min(step, len(limits)) - 1]
 
 
+def _overflow_at(geometry: list[Entry], room: int) -> float | None:
+    """The latest time such that what was read then or later does not fit. None if everything fits."""
+    if room < 0:
+        return math.inf
+    reads = [(entry.read_at if entry.value else math.inf, entry.size) for entry in geometry]
+    for read_at, size in sorted(reads, reverse=True):
+        room -= size
+        if room < 0:
+            return read_at
+    return None
+
+
 class Oracle:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -26,22 +37,30 @@ class Oracle:
         self.timed = "timed-sweeps" in setup.capabilities
         self.budget: int | None = setup.params["budget_bytes"] if "byte-budget" in setup.capabilities else None
         self.entries: dict[Key, Entry] = {}
+        self.present: dict[Key, Entry] = {}
+        """Those that must or may be present. No limit can change the others, so a review passes them by."""
+        self.changed: set[Entry] = set()
+        """Those that were asked for or placed since the observer emptied this, which it does before each step."""
         self.now = FIRST_WALL_S
         self.sim_time = 0
         self.life = 0
         """How many instances came before this one."""
+        self._held: dict[Key, Entry] = {}
+        """Those that are present or gone."""
         self._timers_since = self.now
         self._open_body: str | None = None
         self._last_body: str | None = None
         self._used_bodies: set[str] = set()
+        self._body_read_at: dict[str, int] = {}
 
     def entry(self, key: Key) -> Entry:
         if key not in self.entries:
-            self.entries[key] = Entry(key, key.tier)
+            self.entries[key] = Entry(key, key.tier, key._replace(sim=not key.sim), idle_limit(self.setup, key.step))
+        self.changed.add(self.entries[key])
         return self.entries[key]
 
-    def geometry(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.tier == "geometry" and entry.possible]
+    def present_in(self, tier: str) -> list[Entry]:
+        return [entry for entry in self.present.values() if entry.tier == tier]
 
     def shows_store(self, life: int) -> bool:
         """Whether a hit now shows that the entry outlasted what happened in that instance."""
@@ -66,7 +85,7 @@ class Oracle:
                 self.lose_track(entry)
             self._doubt(entry, even_if_gone=True)
         elif self.shows_store(entry.doubt_life):
-            entry.presence = Presence.MUST
+            self._place(entry, Presence.MUST)
         if self.shows_store(entry.read_life):
             entry.marks.clear()
         self._read(entry)
@@ -87,8 +106,8 @@ class Oracle:
         self._store(entry, value, overlap=entry.size if entry.possible and entry.tier == "geometry" else 0)
 
     def clear(self) -> None:
+        self._forget_all()
         for entry in self.entries.values():
-            self._forget(entry)
             for value in entry.values:
                 value.replaced = True
 
@@ -98,11 +117,11 @@ class Oracle:
         self._use(body)
         self._open_body = body
         if self.timed and turned:
-            self._expire("open", (entry for entry in self.entries.values() if entry.key.body == body), self.now)
+            self._expire("open", self.now, body)
 
     def sweep(self) -> None:
         self.review()
-        self._expire("sweep", self.entries.values(), self.now)
+        self._expire("sweep", self.now)
         self._audit()
 
     def wait(self, seconds: int) -> None:
@@ -111,7 +130,7 @@ class Oracle:
         period = self.setup.params["sweep_every_s"]
         if self.timed and self.now - self._timers_since >= period:
             # The timer's phase is free, but it fired after the start of the last period.
-            self._expire("timer", self.entries.values(), self.now - period + 1)
+            self._expire("timer", self.now - period + 1)
             if seconds >= period:
                 self._audit()
 
@@ -131,15 +150,15 @@ class Oracle:
         self._timers_since = self.now
         self._open_body = self._last_body = None
         self._used_bodies.clear()
-        for entry in self.entries.values():
+        if not self.persistent:
+            self._forget_all()
+        for entry in self.present.values():
             entry.marks.add("restarted")
-            if not self.persistent:
-                self._forget(entry)
         self.review()
 
     def lose_track(self, entry: Entry) -> None:
         entry.value = None
-        entry.presence = Presence.MAY if entry.values else Presence.ABSENT
+        self._place(entry, Presence.MAY if entry.values else Presence.ABSENT)
         entry.audits = []
 
     def lose_track_of_all(self) -> None:
@@ -153,19 +172,17 @@ class Oracle:
 
     def review(self, *, may_evict: bool = True, overlap: int = 0) -> None:
         """Doubts each entry that a correct engine could drop now."""
-        geometry = self.geometry()
+        geometry = self.present_in("geometry")
         for entry in geometry if may_evict else ():
             entry.marks.discard("spared")
         self._review_budget(geometry, may_evict, overlap)
         for entry in geometry:
-            limit = idle_limit(self.setup, entry.key.step)
-            if self.now - entry.read_at > limit:
+            if self.now - entry.read_at > entry.idle_limit:
                 self._past_limit(entry, may_evict)
-            elif self.now - entry.stored_at > limit:
+            elif self.now - entry.stored_at > entry.idle_limit:
                 entry.marks.add("touched")
-        for entry in self.entries.values():
-            if entry.tier == "sim" and entry.possible:
-                self._review_plane(entry)
+        for plane in self.present_in("sim"):
+            self._review_plane(plane)
 
     def _review_request(self, overlap: int = 0) -> None:
         self.review(may_evict=not self.timed or self._open_body is None, overlap=overlap)
@@ -173,23 +190,24 @@ class Oracle:
     def _review_budget(self, geometry: list[Entry], may_evict: bool, overlap: int) -> None:
         if self.budget is None:
             return
-        present = [entry for entry in self.entries.values() if entry.possible]
-        if sum(entry.size for entry in present) + overlap <= self.budget:
+        present, room = self.present.values(), self.budget - overlap
+        if sum([entry.size for entry in present]) <= room:
             return
-        reads = [(entry.read_at if entry.value else math.inf, entry.size) for entry in geometry]
-        pressed = sum(size for _, size in reads) + overlap > self.budget
+        overflow_at = _overflow_at(geometry, room)
         for entry in present:
-            entry.marks.add("pressed" if pressed else "crowded")
-        for entry in geometry if pressed else ():
+            entry.marks.add("crowded" if overflow_at is None else "pressed")
+        if overflow_at is None:
+            return
+        for entry in geometry:
             # Its turn comes once all that was read before it has gone. It may be the first among its equals.
-            if sum(size for read_at, size in reads if read_at >= entry.read_at) + overlap > self.budget:
+            if entry.read_at <= overflow_at:
                 # Declining what could never fit is no sweep.
                 self._past_limit(entry, may_evict or entry.size > self.budget)
 
     def _review_plane(self, plane: Entry) -> None:
         if self.is_stale(plane):
             self._doubt(plane)
-        parent = self.entries.get(plane.key._replace(sim=False))
+        parent = self.entries.get(plane.twin)
         if parent and parent.presence is Presence.MUST:
             plane.attached = True
         elif self.setup.params["sim_leaves_with_geometry"]:
@@ -204,24 +222,25 @@ class Oracle:
             entry.marks.add("spared")
 
     def _doubt(self, entry: Entry, *, even_if_gone: bool = False) -> None:
-        if entry.possible or even_if_gone:
-            entry.presence = Presence.MAY
+        if entry.presence is Presence.MUST or even_if_gone:
+            self._place(entry, Presence.MAY)
+        if entry.presence is Presence.MAY:
             entry.doubt_life = self.life
 
-    def _expire(self, by: str, entries: Iterable[Entry], swept_at: int) -> None:
-        for entry in entries:
+    def _expire(self, by: str, swept_at: int, only_body: str | None = None) -> None:
+        # What is gone already takes part too: each remover is one more that an engine has ignored.
+        for entry in [it for it in self._held.values() if only_body in (None, it.key.body)]:
             entry.marks.add("swept")
             if entry.tier != "geometry" or entry.value is None:
                 continue
-            limit, body = idle_limit(self.setup, entry.key.step), entry.key.body
+            limit, body = entry.idle_limit, entry.key.body
             if swept_at - entry.read_at <= limit:
                 continue
-            neighbours = (other for other in self.entries.values() if other.key.body == body)
             circumstances = {
                 by: True,
                 "body_open": body == self._last_body,
                 "body_used": body in self._used_bodies,
-                "others_read": any(swept_at - other.read_at <= limit for other in neighbours),
+                "others_read": swept_at - self._body_read_at[body] <= limit,
                 "restarted": entry.read_life < self.life,
             }
             self._remove(entry, {name for name, holds in circumstances.items() if holds})
@@ -230,12 +249,13 @@ class Oracle:
 
     def _remove(self, entry: Entry, removal: set[str]) -> None:
         if entry.possible:
-            entry.presence, entry.gone_life, entry.removal = Presence.GONE, self.life, removal
+            self._place(entry, Presence.GONE)
+            entry.gone_life, entry.removal = self.life, removal
         elif entry.presence is Presence.GONE and entry.gone_life == self.life:
             entry.removal |= removal
 
     def _audit(self) -> None:
-        known = [entry for entry in self.geometry() if entry.value]
+        known = [entry for entry in self.present_in("geometry") if entry.value]
         if self.budget is not None and sum(entry.size for entry in known) > self.budget:
             audit = Audit(self.budget, self.life)
             for entry in known:
@@ -244,20 +264,37 @@ class Oracle:
     def _dependent_plane(self, entry: Entry) -> Entry | None:
         if entry.key.sim or not self.setup.params["sim_leaves_with_geometry"]:
             return None
-        return self.entries.get(entry.key._replace(sim=True))
+        return self.entries.get(entry.twin)
 
     def _store(self, entry: Entry, value: Value, overlap: int = 0) -> None:
         self._forget(entry)
-        entry.value, entry.presence, entry.stored_at, entry.doubt_life = value, Presence.MUST, self.now, -1
+        self._place(entry, Presence.MUST)
+        entry.value, entry.stored_at, entry.doubt_life = value, self.now, -1
         self._read(entry)
         self._review_request(overlap)
 
     def _read(self, entry: Entry) -> None:
         entry.read_at, entry.read_life, entry.audits = self.now, self.life, []
+        self._body_read_at[entry.key.body] = self.now
 
     def _forget(self, entry: Entry) -> None:
-        entry.value, entry.presence, entry.attached, entry.audits = None, Presence.ABSENT, False, []
+        self._place(entry, Presence.ABSENT)
+        entry.value, entry.attached, entry.audits = None, False, []
         entry.marks.clear()
+
+    def _forget_all(self) -> None:
+        for entry in list(self._held.values()):
+            self._forget(entry)
+
+    def _place(self, entry: Entry, presence: Presence) -> None:
+        """The only way in which a presence changes."""
+        entry.presence = presence
+        self.changed.add(entry)
+        for index, belongs in ((self.present, entry.possible), (self._held, presence is not Presence.ABSENT)):
+            if belongs:
+                index[entry.key] = entry
+            else:
+                index.pop(entry.key, None)
 
     def _use(self, body: str) -> None:
         self._last_body = body

@@ -10,7 +10,7 @@ from fe_conformance.observers.cache.oracle import FIRST_WALL_S, idle_limit
 from fe_conformance.observers.cache.source import REQUESTS, Key
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes._cache_fields import draw_fields
-from fe_viewer.scenes._cache_notes import Note, duration, letter, note_of
+from fe_viewer.scenes._cache_notes import Note, Notebook, duration, letter
 from fe_viewer.scenes._cache_words import Teller
 from fe_viewer.toolkit import Box, Canvas, around, headline, legend, marker, meter, panel, table, words
 from fe_viewer.toolkit.palette import BLUE, FAULT, FAULT_TEXT, GREY, INK, MUTED, PAPER, PURPLE, RULE, YELLOW, tint
@@ -28,7 +28,7 @@ class CacheScene(Scene[CacheObserver, Note]):
     observer = CacheObserver
 
     def note(self, observer: CacheObserver, played: Played) -> Note:
-        return note_of(observer)
+        return self._notebook.note(observer, len(self.notes))
 
     def draw(self, canvas: Canvas, moment: Moment[CacheObserver]) -> None:
         room = headline(canvas, self._teller.tell(moment.index, moment.failing), fault=moment.failing)
@@ -45,6 +45,10 @@ class CacheScene(Scene[CacheObserver, Note]):
         self._files(canvas, files, moment)
 
     @cached_property
+    def _notebook(self) -> Notebook:
+        return Notebook()
+
+    @cached_property
     def _names(self) -> dict[Key, str]:
         return {key: letter(number) for number, key in enumerate(self.notes[-1].entries)}
 
@@ -59,7 +63,7 @@ class CacheScene(Scene[CacheObserver, Note]):
 
     def _shown_keys(self, steps: range, index: int) -> list[Key]:
         nearest = (self._keys[step] for step in sorted(steps, key=lambda step: abs(step - index)))
-        shown = list(dict.fromkeys([*filter(None, nearest), *reversed(self.notes[index].entries)]))[:_ROWS]
+        shown = list(dict.fromkeys([*filter(None, nearest), *reversed(list(self.notes[index].entries))]))[:_ROWS]
         return sorted(shown, key=lambda key: (_TIERS.index(key.tier), len(self._names[key]), self._names[key]))
 
     def _history(self, canvas: Canvas, box: Box, moment: Moment[CacheObserver]) -> None:
