@@ -211,7 +211,9 @@ patterns:
   ageing: Lets entries reach their idle limit or just pass it, reading some on the way, then sweeps and surveys.
   planes: Gets a plane and its geometry, and gets the plane again as sim time reaches and passes its TTL.
   renewal: Refreshes or clears an entry and gets it again, across a restart too.
-  recovery: Gets the known keys, and then one key across several restarts.
+  recovery: >-
+    Gets the known keys, and then one key across more restarts than the faults so far can excuse, with or without
+    sweeps.
   odd_body: Turns to a body whose id is not a safe file name.
   full_disk: Any step that writes, while the disk is full or one file call fails.
   torn_write: Any step that writes, killed at one of its file calls.
@@ -560,6 +562,21 @@ scenarios:
       - get: {x: 1}
       - get: {step: 0}
 
+  - name: room-comes-back
+    about: What was replaced or cleared no longer counts, so the whole budget can be used again in the same second.
+    needs: [byte-budget]
+    for: {bodies: [[luna, mars], [mars, luna]]}
+    example:
+      - set_budget: {bytes: 300}
+      - get: {step: 0}
+      - get: &freed {body: "=bodies[0]", size: 150}
+      - refresh: *freed
+      - clear
+      - get: &filling {body: "=bodies[1]", size: 300}
+      - sweep
+      - *settle
+      - get: *filling
+
   - name: at-the-idle-limit
     about: At each step's limit and one second past it, beside an entry that was read again, and one in another body.
     needs: [clock]
@@ -670,13 +687,34 @@ scenarios:
       - get: &bulky {size: 150000}
       - get: {sim: true, size: 150000}
       - get: {step: 0, size: 150000}
+      - sweep
       - refresh: *bulky
+      - refresh: {size: 150000, fields: 1}
       - inspect
       - set_sim_time: {ticks: =sim_ttl + 1}
       - inspect
       - set_budget: {bytes: 0}
       - inspect
       - clear
+      - inspect
+
+  - name: churn
+    about: Hundreds of values of one entry come and go, and then hundreds of entries. No record of them may pile up.
+    profiles: [client]
+    effort: normal
+    example:
+      - repeat: 400
+        do:
+          # Long key parts make long records, so that fewer of them pass the allowance.
+          - refresh: &wordy
+              {x: -1000000000, y: -1000000000, width: 4096, height: 4096, cutoff: 1000000, version: 1000000,
+               seed: "18446744073709551615"}
+      - kill
+      - inspect
+      - for: {y: range(16)}
+        do:
+          - {for: {x: range(25)}, do: [get: {<<: *wordy, x: =x - 1000000000, y: =y - 1000000000}]}
+          - clear
       - inspect
 
   - name: orphans
@@ -717,6 +755,9 @@ scenarios:
       - damage: {how: =how, file: =file, other: =file + 1}
       - get: {body: mars, step: 0}
       - *recover
+      # A swap is two faults, which excuse more misses.
+      - repeat: 2 * setbacks_per_fault + 1 if how == 'swap' else 0
+        do: [sweep, get, get: {x: 1}, restart]
 
   - name: harmed
     profiles: [client]
@@ -806,7 +847,7 @@ scenarios:
     cases: 20
     steps: 8
 
-# Small, since the oracle looks at every entry in each step. benchmarks/cache.py takes the reference to 100,000.
+# Small, since the oracle looks at every cached entry in each step. benchmarks/cache.py takes the reference to 100,000.
 workloads:
   - name: hit
     size: entries

@@ -1,10 +1,14 @@
+from random import Random
+
 import pytest
 
+from fe_conformance.observers.cache.generator import CacheGenerator
 from fe_conformance.observers.cache.inspection import unportable
 from fe_conformance.observers.cache.legal import legal
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.source import Key, in_base64, offer
 from fe_conformance.steps import Error, Reply, Setup, Step
+from fe_viewer.scenes._cache_notes import Notebook
 
 PARAMS = {"idle_s": [100], "budget_bytes": 200, "sim_ttl": 10, "sweep_every_s": 30}
 
@@ -138,3 +142,56 @@ def test_names_that_do():
 def test_no_body_can_lead_out_of_the_enclosure(body):
     assert legal(setup_of(), [Step("open", {"body": "../../../up"})])
     assert not legal(setup_of(), [Step("open", {"body": body})])
+
+
+def test_a_review_passes_by_what_is_gone_or_cleared():
+    script = Script()
+    oracle = script.observer.oracle
+    script.fill(2, 60)
+    script.do("skip", seconds=60)
+    script.do("sweep")
+    assert list(oracle.present) == [Key(x=1)]
+    script.do("clear")
+    script.get(2, hit=False)
+    assert list(oracle.present) == [entry.key for entry in oracle.changed] == [Key(x=2)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_recovery_outlasts_what_the_faults_excuse(seed):
+    script = Script(persistent=True)
+    script.observer.setup.params["setbacks_per_fault"] = 2
+    generator = CacheGenerator(script.observer.setup, Random(seed), 0)
+    harm = [Step(op, getattr(generator, op)()) for op in ("damage", "kill", "damage", "delete")]
+    for step in harm:
+        facts = script.observer.observe(step, Reply(), {"struck": True, "restarted": True})
+    for step in generator.recovery():
+        if step.op == "get":
+            facts = script.get(hit=False)
+    assert facts["resumed"]["setbacks"] > 2 * facts["trouble"]["faults"]
+
+
+def test_each_note_keeps_the_entries_as_its_step_left_them():
+    script, notebook = Script(), Notebook()
+    steps = [
+        lambda: script.get(hit=False),
+        lambda: script.get(hit=False, sim=True),
+        lambda: script.do("set_sim_time", ticks=11),
+        lambda: script.do("set_sim_time", ticks=10),
+        lambda: script.do("skip", seconds=101),
+        lambda: script.do("sweep"),
+        lambda: script.do("clear"),
+    ]
+    notes = []
+    for step in steps:
+        step()
+        notes.append(notebook.note(script.observer, len(notes)))
+    assert [" ".join(held.presence.value for held in note.entries.values()) for note in notes] == [
+        "must",
+        "must must",
+        "must gone",
+        "must may",
+        "may may",
+        "gone gone",
+        "absent absent",
+    ]
+    assert Key(sim=True) not in notes[0].entries

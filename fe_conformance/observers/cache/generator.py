@@ -46,6 +46,7 @@ class CacheGenerator(Generator):
         self._body = _BODIES[0]
         self._now = 0
         self._sim_time = 0
+        self._faults = 0
 
     def get(self) -> Json:
         return self._request(self._known_key() if self.random.random() < 0.55 else self._new_key())
@@ -88,13 +89,20 @@ class CacheGenerator(Generator):
         self._budget = self.random.choice([0, 16, 64] if self.at_edge() and self._read_at else [200, 1000, 20_000])
         return {"bytes": self._budget}
 
+    def delete(self) -> Json:
+        self._faults += 1
+        return {"running": self.random.random() < 0.5}
+
     def kill(self) -> Json:
+        self._faults += 1
         return {"process": self.random.random() < _REAL_KILL_CHANCE}
 
     def damage(self) -> Json:
         files = 3 * len(self._read_at) + 1
+        how = self.random.choice(["truncate", "remove", "alter", "swap"])
+        self._faults += 2 if how == "swap" else 1
         return {
-            "how": self.random.choice(["truncate", "remove", "alter", "swap"]),
+            "how": how,
             "file": self.random.randrange(files),
             "other": self.random.randrange(files),
             "at": self.random.choice([0, 1]) if self.at_edge() else round(self.random.random(), 3),
@@ -164,8 +172,10 @@ class CacheGenerator(Generator):
     def recovery(self) -> list[Step]:
         key = self._known_key()
         steps = [self._get(known, 64) for known in list(self._read_at)[-_SURVEYED:]]
-        for _ in range(self.setup.params["setbacks_per_fault"] + 2):
-            steps += [*self._settle(), self._get(key, 64)]
+        # A sweep may mend what a get does not, or be what does the harm.
+        sweeps = [Step("sweep", self.sweep())] * self.random.randint(0, 1)
+        for _ in range(self._faults * self.setup.params["setbacks_per_fault"] + 2):
+            steps += [*self._settle(), *sweeps, self._get(key, 64)]
         return steps
 
     def odd_body(self) -> list[Step]:
@@ -177,6 +187,7 @@ class CacheGenerator(Generator):
         return self._struck(self.random.choice(faults))
 
     def torn_write(self) -> list[Step]:
+        self._faults += 1
         return self._struck("kill")
 
     def _struck(self, fault: str) -> list[Step]:
