@@ -23,6 +23,16 @@ def _plain(value: Any) -> Any:
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False, default=_plain).encode
 _decode = json.JSONDecoder().raw_decode
+_NEEDS_NO_ESCAPE = bytes(set(range(0x20, 0x7F)) - set(b'"\\'))
+
+
+def _encode_result(value: Any) -> str:
+    """Grids and Base64 are long and plain, and checking that is four times quicker than escaping them."""
+    if type(value) is str and value.isascii() and not value.encode().translate(None, _NEEDS_NO_ESCAPE):
+        return f'"{value}"'
+    if type(value) is dict and all(type(key) is str and type(item) is str for key, item in value.items()):
+        return "{" + ",".join(f"{_encode(key)}:{_encode_result(item)}" for key, item in value.items()) + "}"
+    return _encode(value)
 
 
 class Loop:
@@ -106,7 +116,7 @@ class Loop:
         return answer
 
     def _send(self, key: str, value: Any) -> None:
-        body = "" if value is None else f',"{key}":{_encode(value)}'
+        body = "" if value is None else f',"{key}":{_encode_result(value)}'
         if self._effects:
             # Sliced, as the implementation's threads may be adding more.
             effects = self._effects[:]

@@ -1,0 +1,26 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fe_conformance.sdk.clock import Clock
+from fe_conformance.sdk.loop import _encode_result
+
+texts = st.text() | st.text('ab+/="\\\n\x7f')
+
+
+@given(texts | st.dictionaries(texts, texts | st.integers()) | st.lists(texts))
+def test_the_quick_encoding_is_json(value):
+    assert json.loads(_encode_result(value)) == value
+
+
+@given(st.lists(st.integers(0, 50)), st.lists(st.integers(0, 20)))
+def test_timers_fire_at_their_own_times_however_the_waits_are_cut(delays, waits):
+    clock, fired = Clock(), []
+    for delay in delays:
+        clock.after(delay, lambda: fired.append(clock.now))
+    clock.cancel(clock.after(1, lambda: fired.append("cancelled")))
+    for wait in [0, *waits]:
+        clock.advance(wait)
+    assert fired == sorted(delay for delay in delays if delay <= sum(waits))
+    assert clock.now == sum(waits)
