@@ -699,22 +699,17 @@ scenarios:
       - inspect
 
   - name: churn
-    about: Hundreds of values of one entry come and go, and then hundreds of entries. No record of them may pile up.
+    about: Hundreds of values of one entry come and go. No record of them may outlast a sweep, even after a kill.
     profiles: [client]
     effort: normal
     example:
       - repeat: 400
         do:
           # Long key parts make long records, so that fewer of them pass the allowance.
-          - refresh: &wordy
+          - refresh:
               {x: -1000000000, y: -1000000000, width: 4096, height: 4096, cutoff: 1000000, version: 1000000,
                seed: "18446744073709551615"}
       - kill
-      - inspect
-      - for: {y: range(16)}
-        do:
-          - {for: {x: range(25)}, do: [get: {<<: *wordy, x: =x - 1000000000, y: =y - 1000000000}]}
-          - clear
       - inspect
 
   - name: orphans

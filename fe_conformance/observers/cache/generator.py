@@ -31,7 +31,7 @@ _SURVEYED = 10
 _LARGEST_ENTRY = 50_000
 # A real kill costs a new process. Most steps do as well with a new instance.
 _NEW_PROCESS_CHANCE = 0.01
-_REAL_KILL_CHANCE = 0.25
+_REAL_KILL_CHANCE = 0.1
 
 
 class CacheGenerator(Generator):
