@@ -1,5 +1,6 @@
 import functools
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from support import cli
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+# Options meant for this run must not reach the pytest runs that some tests start.
+os.environ.pop("PYTEST_ADDOPTS", None)
 
 
 class Hunted(NamedTuple):
