@@ -83,12 +83,15 @@ def main():
     parser.add_argument("suites", nargs="*", default=list(MACHINES))
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--limit", type=float, default=5, help="CPU seconds after which the baseline is stopped")
+    parser.add_argument("--only", nargs="+", metavar="MUTANT")
     options = parser.parse_args()
     means = []
     print(f"{'median of seeds':34}{'harness s':>10}{'steps':>6}{'baseline s':>11}{'steps':>6}{'caught':>7}{'ratio':>7}")
     for suite in options.suites:
         ratios, reached, in_time = [], [], [0, 0]
         for mutant in mutants_of(suite).values():
+            if options.only and mutant.name not in options.only:
+                continue
             if not (runs := compare(suite, mutant, options)):
                 continue
             found, seconds, steps, other_found, other_seconds, other_steps = zip(*runs, strict=True)
@@ -106,7 +109,7 @@ def main():
             )
         means.append(statistics.geometric_mean(ratios))
         print(
-            f"{suite}: {means[-1]:.1f} times sooner, or {statistics.geometric_mean(reached):.1f} on those that both "
+            f"{suite}: {means[-1]:.1f} times sooner, or {statistics.geometric_mean(reached or [1]):.1f} on those that both "
             f"catch. Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, "
             f"of {len(ratios)}.\n",
             flush=True,
