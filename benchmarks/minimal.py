@@ -82,7 +82,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=list(MACHINES))
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--limit", type=float, default=5, help="CPU seconds after which the baseline is stopped")
+    parser.add_argument("--limit", type=float, default=3, help="CPU seconds after which the baseline is stopped")
     parser.add_argument("--only", nargs="+", metavar="MUTANT")
     options = parser.parse_args()
     means = []

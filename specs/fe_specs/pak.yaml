@@ -804,7 +804,7 @@ scenarios:
 workloads:
   - name: bake
     size: cells, 36 to a geometry
-    sizes: [72989, 729888]
+    sizes: [7299, 72989, 729888]
     prepare: [bake: {crowd: =size, shapes: =size // 36, size: 1000, workers: 2}]
     timed: [rebake: {workers: 2}]
     work: size
