@@ -108,10 +108,10 @@ def main():
                 flush=True,
             )
         means.append(statistics.geometric_mean(ratios))
+        both = statistics.geometric_mean(reached or [1])
         print(
-            f"{suite}: {means[-1]:.1f} times sooner, or {statistics.geometric_mean(reached or [1]):.1f} on those that both "
-            f"catch. Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, "
-            f"of {len(ratios)}.\n",
+            f"{suite}: {means[-1]:.1f} times sooner, or {both:.1f} on those that both catch. "
+            f"Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, of {len(ratios)}.\n",
             flush=True,
         )
     print(f"Geometric mean: {statistics.geometric_mean(means):.1f} times sooner.")
