@@ -28,18 +28,15 @@ class Direct:
         if self.over:
             return
         self.steps.append(step)
-        reply, seen = self.driver.perform(step, self) if self._driven(step) else (self._send(step), None)
+        if self.target.is_driven(step, self.driver):
+            reply, seen = self.driver.perform(step, self)
+        else:
+            reply, seen = self.call(step.op, self.driver.expand(step)), None
         facts = self.observer.observe(step, reply, seen)
         for violation in self.judge.step(step, reply, facts):
             assert self.wanted, violation.invariant.id
             assert violation.invariant.id not in self.wanted
         self.over = reply.error is not None and reply.error.type == UNCAUGHT
-
-    def _driven(self, step):
-        return self.target.suite.operations[step.op].by == "harness" or self.driver.drives(step)
-
-    def _send(self, step):
-        return self.call(step.op, self.driver.expand(step))
 
     def call(self, op, args):
         return self._reply(lambda: (getattr(self.adapter, f"serve_{op}", None) or getattr(self.adapter, op))(**args))

@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,8 @@ class AdapterLink:
         self._others: list[AdapterLink] = []
         self._begin: Json = {}
         self._called: Operation | None = None
+        self._sent_ahead: list[str] = []
+        self._post_sequel: Callable[[], None] | None = None
         self._cases = 0
         self.debugging = False
         """Set while the step that a debugger should stop in is being driven."""
@@ -52,8 +54,12 @@ class AdapterLink:
             self._suite, self._checker = suite, ReplyChecker(suite)
         self._begin = {"suite": suite.name, "profile": claimed_profile, "params": params}
 
-    def open_case(self) -> None:
-        """Posts the `begin` of a case that owes nothing to the one before."""
+    def open_case(self, post_sequel: Callable[[], None] | None = None) -> None:
+        """Posts the `begin` of a case that owes nothing to the one before.
+
+        `post_sequel` posts the steps that follow the one being driven.
+        """
+        self._sent_ahead, self._post_sequel = [], post_sequel
         self._drop_others()
         if self._child is None or self._child.due or self._altered or not self._knows_suite():
             self.greet([self._suite])
@@ -103,10 +109,18 @@ class AdapterLink:
         """For a reply that was taken straight from the child."""
         self._checker.check(operation, reply)
 
+    def post_ahead(self, op: str, args: Json, debug: bool) -> None:
+        """Posts a request for which a `call` is still to come."""
+        self.child.post(op, args, debug)
+        self._sent_ahead.append(op)
+
     def call(self, op: str, args: Json) -> Reply:
         self._called = self._suite.operations[op]
-        self.child.post(op, args, self.debugging)
-        self.child.flush()
+        if not self._sent_ahead:
+            self.child.post(op, args, self.debugging)
+            self.child.flush()
+        elif (promised := self._sent_ahead.pop(0)) != op:
+            raise RuntimeError(f"the driver's opening has {promised}, but it called {op}")
         return self.take(self._called)
 
     def resume(self, args: Json) -> Reply:
@@ -120,10 +134,13 @@ class AdapterLink:
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
         may_raise: bool = False,
+        last: bool = False,
     ) -> Reply:
         if self._child is None or self._child.due:
             self.greet([self._suite], env, cwd)
         self.child.post("begin", self._begin if kept is None else self._begin | {"kept": kept})
+        if last and self._post_sequel:
+            self._post_sequel()
         self.child.flush()
         return self.take(None, may_raise)
 

@@ -53,6 +53,9 @@ class Play:
         self._muted, self._until, self._debug_step = muted, until, debug_step
         # A play that ends at a failure still pays for the steps sent beyond it, so it starts with few.
         self._batch = 2 if until else _BATCH
+        self._posted = 0
+        self._blocked = False
+        """Whether the next step to post is a driven one, which has to wait for its turn."""
         self._trace: list[tuple[bytes | Reply, Any, Facts]] = []
         try:
             self._run(whole)
@@ -76,18 +79,18 @@ class Play:
         observer = self._target.kit.observer(setup)
         self._driver = self._target.kit.driver(setup, observer)
         judge.new_case()
-        link.open_case()
-        posted = self._post(0)
+        link.open_case(self._post)
+        self._post()
         self.begin = link.take(None)
         self.begin.id = 0
         observer.begin(self.begin)
         room = _RECORDED_BYTES
         for index, step in enumerate(steps):
             self.reached = index + 1
-            if posted - index in (0, self._batch):
-                posted = self._post(posted)
+            if not self._blocked and self._posted - index in (0, self._batch):
+                self._post()
             record: bytes | Reply
-            if index < posted:
+            if index < self._posted:
                 reply, seen = link.take(operations[step.op]), None
                 record = link.child.line
                 room -= len(record)
@@ -95,8 +98,9 @@ class Play:
                     raise AdapterFault("the adapter paused in a step that did not ask it to")
             else:
                 link.debugging = self.reached == self._debug_step
+                self._posted, self._blocked = index + 1, False
                 reply, seen = self._driver.perform(step, link)
-                record, posted = reply, index + 1
+                record = reply
             facts = observer.observe(step, reply, seen)
             if "tally" in facts:
                 self.tally.update(facts.pop("tally"))
@@ -112,19 +116,21 @@ class Play:
             if self._trace:
                 self._trace[-1][2].update(facts)
 
-    def _post(self, start: int) -> int:
-        """Sends the next steps, up to one that needs the pipeline drained. Gives how many have left in all."""
-        operations, driver, child = self._target.suite.operations, self._driver, None
+    def _post(self) -> None:
+        """Sends the next steps, as far as the opening calls of one that is driven."""
+        link, driver, is_driven = self._link, self._driver, self._target.is_driven
         self._batch = min(2 * self._batch, _BATCH)
-        for step in self.steps[start : start + 2 * self._batch]:
-            if operations[step.op].by == "harness" or driver.drives(step):
+        for step in self.steps[self._posted : self._posted + 2 * self._batch]:
+            debug = self._posted + 1 == self._debug_step
+            if is_driven(step, driver):
+                self._blocked = True
+                for op, args in driver.opening(step):
+                    link.post_ahead(op, args, debug)
                 break
-            start += 1
-            child = child or self._link.child
-            child.post(step.op, driver.expand(step), start == self._debug_step)
-        if child or start == 0:
-            self._link.child.flush()
-        return start
+            link.child.post(step.op, driver.expand(step), debug)
+            self._posted += 1
+        if link.running:
+            link.child.flush()
 
     def _ends_case(self, reply: Reply, violations: list[Violation]) -> bool:
         self._note(violations)

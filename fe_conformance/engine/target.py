@@ -4,14 +4,15 @@ import importlib.metadata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
 from fe_conformance.errors import AdapterFault, suggest
-from fe_conformance.observers.base import Kit
+from fe_conformance.observers.base import Driver, Kit
 from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.schemas import first_problem, object_schema, validator
-from fe_conformance.steps import Claim, Json, Setup
+from fe_conformance.steps import Claim, Json, Setup, Step
 
 
 @cache
@@ -63,6 +64,10 @@ class Target:
     def missing_operations(self) -> list[str]:
         wanted = [name for name in self.suite.adapter_operations if not self.lacks(self.suite.operations[name].needs)]
         return [name for name in wanted if name not in self.setup.operations]
+
+    def is_driven(self, step: Step, driver: Driver[Any]) -> bool:
+        """Whether the step goes through `perform`, and not down the pipeline."""
+        return self.suite.operations[step.op].by == "harness" or driver.drives(step)
 
     def lacks(self, needs: Sequence[str]) -> str:
         return "; ".join(self.locked[need] for need in needs if need in self.locked)

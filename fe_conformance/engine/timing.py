@@ -40,7 +40,7 @@ class _Stopwatch:
     """Counts the time spent waiting for the adapter, and none of the oracle's."""
 
     def __init__(self, target: Target, link: AdapterLink) -> None:
-        self._operations, self._link = target.suite.operations, link
+        self._target, self._operations, self._link = target, target.suite.operations, link
         self._observer = target.kit.observer(target.setup)
         self._driver = target.kit.driver(target.setup, self._observer)
         link.open_case()
@@ -49,8 +49,7 @@ class _Stopwatch:
 
     def run(self, steps: Sequence[Step]) -> float:
         link, seconds = self._link, 0.0
-        driven = [self._operations[step.op].by == "harness" or self._driver.drives(step) for step in steps]
-        if any(driven):
+        if any(self._target.is_driven(step, self._driver) for step in steps):
             for step in steps:
                 waited = link.child.process.waited
                 reply, seen = self._driver.perform(step, link)

@@ -64,12 +64,14 @@ class Link(Protocol):
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
         may_raise: bool = False,
+        last: bool = False,
     ) -> Reply:
         """Drops the running instance unwarned and starts another on the same directory, handing it `kept`.
 
         After `kill` it starts a new process, with `env` added. `cwd` moves that process, unless its command
         is the user's own and may hold relative paths. With `may_raise`, an exception that escapes the start-up
-        comes back in the reply, for an invariant to judge.
+        comes back in the reply, for an invariant to judge. With `last`, the step has no more to ask or to look at,
+        so the steps that follow it leave with this request.
         """
 
     def another(self) -> "Link":
@@ -89,9 +91,13 @@ class Driver(Generic[ObserverT]):
     def drives(self, step: Step) -> bool:
         """Whether this step needs `perform`. Those with `by: harness` always do.
 
-        Like `expand`, it is asked before earlier steps have been answered, so it must not read the observer.
+        Like `opening` and `expand`, it is asked before earlier steps have been answered, so it must not read the observer.
         """
         return False
+
+    def opening(self, step: Step) -> Sequence[tuple[str, Json]]:
+        """The calls that `perform` is sure to start with. They are sent ahead, which spares a wait for each."""
+        return ()
 
     def expand(self, step: Step) -> Json:
         """The arguments to send for a pipelined step, such as a whole map for a map's seed."""

@@ -3,6 +3,7 @@
 What a step saw is `struck` if its fault is known to have fired, and `restarted` if a new instance began.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from fe_conformance.errors import AdapterFault
@@ -24,6 +25,11 @@ class CacheDriver(Driver[CacheObserver]):
 
     def drives(self, step: Step) -> bool:
         return bool(step.args.get("fault", "none") != "none")
+
+    def opening(self, step: Step) -> Sequence[tuple[str, Json]]:
+        if step.op == "kill" or step.args.get("running") or self.drives(step):
+            return ()
+        return [("sweep", _NO_PLAN)] * (step.op == "inspect") + [("close", _NO_PLAN)]
 
     def expand(self, step: Step) -> Json:
         if "fault" not in step.args:
@@ -78,7 +84,7 @@ class CacheDriver(Driver[CacheObserver]):
         oracle = self.observer.oracle
         budget = self.setup.params["budget_bytes"] if oracle.budget is None else oracle.budget
         kept = {"wall_s": oracle.now, "sim_time": oracle.sim_time, "budget_bytes": step.args.get("bytes", budget)}
-        reply = link.begin(kept, may_raise=True)
+        reply = link.begin(kept, may_raise=True, last=True)
         if reply.error:
             # A half-built instance may not be able to stop, and the next case must not pay for that.
             link.kill()

@@ -1,16 +1,20 @@
 """Restarts the implementation with only the store kept, and tampers with the store on the way."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.fog.observer import FogObserver, save_key
 from fe_conformance.observers.fog.oracle import encode_save, noise
-from fe_conformance.steps import Reply, Step
+from fe_conformance.steps import Json, Reply, Step
 
 _RUBBISH = "%% not a save {"
 
 
 class FogDriver(Driver[FogObserver]):
+    def opening(self, step: Step) -> Sequence[tuple[str, Json]]:
+        return [("close", {})] if step.args.get("clean") else ()
+
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
         reply = link.call("close", {}) if step.args.get("clean") else Reply()
         store = dict(self.observer.store)
@@ -22,7 +26,7 @@ class FogDriver(Driver[FogObserver]):
         changed = self._changes(step, store)
         if step.args.get("new_process"):
             link.kill()
-        started = link.begin({"now": self.observer.now, "store": store | changed})
+        started = link.begin({"now": self.observer.now, "store": store | changed}, last=True)
         return reply, {"changed": changed, "effects": started.effects}
 
     def _changes(self, step: Step, store: dict[str, str]) -> dict[str, str]:
