@@ -1,5 +1,6 @@
 """The types of a canvas's dense fields, as the `wire` and `atlas` specs name them."""
 
+import struct
 from typing import NamedTuple
 
 
@@ -15,6 +16,11 @@ class FieldType(NamedTuple):
     @property
     def highest(self) -> int:
         return self.lowest + (1 << 8 * self.size) - 1
+
+    def unpacked(self, samples: bytes) -> list[int]:
+        """The values that these bytes hold, each most significant byte first and counted from the lowest."""
+        code, lowest = {1: "B", 2: "H", 4: "I"}[self.size], self.lowest
+        return [lowest + sample for sample in struct.unpack(f">{len(samples) // self.size}{code}", samples)]
 
 
 FIELD_TYPES = {

@@ -7,11 +7,17 @@ about: >-
   older shapes, and the implementation answers `step_canvas` itself.
 
 
+  Of an older shape, this suite requires only what tells it apart: the array, the marker, or the lack of one. Which
+  other keys it needs is its handler's affair. Its frame in `older_frames`, which is never sent with a key left out,
+  must reach the handler. Its marker with the keys of another shape may reach it or be refused.
+
+
   A request is the map {step_canvas: true, body_id: text, step_index: u32, center: [i64, i64], extent: [u32, u32],
-  min_wl_m: u32}. Its reply is the map {body_id, step_index, center, status, canvas}. The status is "Ready", "Pending"
-  or {"Error": text}, and a canvas that is nil may be left out. A canvas is the map {width, height, courses, cliffs},
-  with {png_bytes: bin} under the name of each dense field. Key order, integer widths, unknown keys, PNG compression
-  and the use of "Pending" are free. A frame is refused by the error `rejected`, or by a reply whose status is an error.
+  min_wl_m: u32}, and needs all six keys. Its reply is the map {body_id, step_index, center, status, canvas}. The status
+  is "Ready", "Pending" or {"Error": text}, and a canvas that is nil may be left out. A canvas is the map {width,
+  height, courses, cliffs}, with {png_bytes: bin} under the name of each dense field. Key order, integer widths, unknown
+  keys, PNG compression and the use of "Pending" are free. A frame is refused by the error `rejected`, or by a reply
+  whose status is an error.
 observer: wire
 include: [ladder]
 
@@ -20,6 +26,7 @@ params:
     type: object
     minProperties: 1
     additionalProperties: {enum: [u8, u16, i16, u32, i32]}
+    propertyNames: {not: {enum: [width, height, courses, cliffs]}, $comment: A canvas has that key already.}
     default:
       {morphology: u8, elev_q: u8, temp_dc: i16, moisture_q: u8, vegetation: u8, glaciation: u8, settlement_id: u32}
     about: The dense fields, each with the type of its values.
@@ -29,17 +36,32 @@ params:
     additionalProperties: false
     properties:
       inputs: {type: array}
-      atlas: {type: object}
-      star_map: {type: object, required: [star_map], properties: {star_map: {const: true}}}
-      city_names: {type: object, required: [city_names], properties: {city_names: {const: true}}}
-      browse: {type: object, required: [browse], properties: {browse: {const: true}}}
+      atlas:
+        type: object
+        properties:
+          star_map: &foreign {not: {}, $comment: "This is another shape's marker, so the frame is not well formed."}
+          city_names: *foreign
+          browse: *foreign
+          step_canvas: *foreign
+      star_map:
+        type: object
+        required: [star_map]
+        properties: {star_map: {const: true}, city_names: *foreign, browse: *foreign, step_canvas: *foreign}
+      city_names:
+        type: object
+        required: [city_names]
+        properties: {star_map: *foreign, city_names: {const: true}, browse: *foreign, step_canvas: *foreign}
+      browse:
+        type: object
+        required: [browse]
+        properties: {star_map: *foreign, city_names: *foreign, browse: {const: true}, step_canvas: *foreign}
     default:
       inputs: [{tick: 7, action: MoveNorth}, {tick: 8, action: Interact}]
       atlas: {body_id: earth, up_to: 2, window_center: [3, -4]}
       star_map: {star_map: true}
       city_names: {city_names: true, body_id: earth}
       browse: {browse: true, kind: bodies, query: ear}
-    about: A well-formed frame of each older shape.
+    about: A well-formed frame of each older shape, with every key that its handler needs.
   courses:
     type: array
     minItems: 1
@@ -135,7 +157,7 @@ operations:
       wide: &wide
         type: boolean
         default: false
-        description: Writes every integer in 64 bits, and the length of every map and array in 32.
+        description: Writes every integer in 64 bits, and the length of every map, array and text in 32.
   request:
     about: Send a step request once.
     by: harness

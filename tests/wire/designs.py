@@ -196,3 +196,31 @@ class StepZeroWarmsTheLegacyReply(Eager):
         self.served += message["step_index"] == 0
         self.count += self.served > 1
         return super().step(message)
+
+
+class SniffsMarkers(Eager):
+    """Looks for the markers' bytes before it decodes, and so refuses one whose length is written in more bytes."""
+
+    def handle(self, frame):
+        missed = any(marker.encode() in frame and msgpack.encode(marker) not in frame for marker in MARKERS)
+        return self.refuse() if missed else super().handle(frame)
+
+
+class ThirtyTwoBitsUnbiased(Eager):
+    """An i32 travels in two's complement."""
+
+    def encode(self, body_id, step_index, center, canvas):
+        for name, kind in self.params["field_types"].items():
+            if kind == "i32":
+                values = canvas["fields"][name]
+                canvas["fields"][name] = [(it % 2**32) - 2**31 if fits(it, -(2**31), 32) else it for it in values]
+        return super().encode(body_id, step_index, center, canvas)
+
+
+class SixteenBitsAlwaysSigned(Eager):
+    """Knows one type of 16 bits, and so refuses the upper half of a u16."""
+
+    def start(self):
+        super().start()
+        kinds = self.params["field_types"]
+        self.params = self.params | {"field_types": {name: kind.replace("u16", "i16") for name, kind in kinds.items()}}

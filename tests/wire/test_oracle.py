@@ -54,6 +54,7 @@ def test_wide_and_reversed_requests_mean_the_same():
     assert msgpack.decode(odd) == msgpack.decode(plain)
     assert b"\xd3\xff\xff\xff\xff\xff\xff\xf8\x00" in odd
     assert odd.startswith(b"\xdf\0\0\0\6")
+    assert b"\xdb\0\0\0\5earth" in odd
     assert odd.index(b"min_wl_m") < odd.index(b"step_canvas")
 
 

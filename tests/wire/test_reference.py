@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from msgspec import msgpack
 from PIL import Image
 
+from fe_conformance.observers.field_types import FIELD_TYPES
 from fe_reference.terrain.derive import Terrain
 from fe_reference.wire.demux import Demux, FrameError
 from fe_reference.wire.messages import Failure, StepReply, StepRequest, packed_from
-from fe_reference.wire.packing import Packer, PackingError
+from fe_reference.wire.packing import DTYPES, Packer, PackingError
 from fe_reference.wire.server import Server
 
 FRAME = msgpack.encode(StepRequest("earth", 1, (0, 0), (4, 3), 0))
@@ -25,19 +26,22 @@ def ask(server):
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "mode", "samples"),
+    ("kind", "values", "mode", "samples"),
     [
-        ("elev_q", [0, 255], "L", "00 ff"),
-        ("temp_dc", [-32768, -1, 256, 32767], "LA", "0000 7fff 8100 ffff"),
-        ("settlement_id", [256, 0x01020300, 2**32 - 1], "RGBA", "00000100 01020300 ffffffff"),
+        ("u8", [0, 255], "L", "00 ff"),
+        ("u16", [0, 256, 32768, 65535], "LA", "0000 0100 8000 ffff"),
+        ("i16", [-32768, -1, 256, 32767], "LA", "0000 7fff 8100 ffff"),
+        ("u32", [256, 0x01020300, 2**32 - 1], "RGBA", "00000100 01020300 ffffffff"),
+        ("i32", [-(2**31), -1, 256, 2**31 - 1], "RGBA", "00000000 7fffffff 80000100 ffffffff"),
     ],
 )
-def test_packing_vectors(name, values, mode, samples):
-    packer = Packer()
-    data = packer.to_png(packer.checked(name, np.array([values])))
+def test_packing_vectors(kind, values, mode, samples):
+    packer = Packer({"field": DTYPES[kind]})
+    data = packer.to_png(packer.checked("field", np.array([values])))
     image = Image.open(io.BytesIO(data))
     assert (image.mode, image.tobytes()) == (mode, bytes.fromhex(samples))
-    assert packer.from_png(name, data).tolist() == [values]
+    assert packer.from_png("field", data).tolist() == [values]
+    assert FIELD_TYPES[kind].unpacked(bytes.fromhex(samples)) == values
 
 
 def test_a_stored_reply_of_the_first_format_still_opens():

@@ -6,10 +6,14 @@ from unittest.mock import patch
 import pytest
 
 from fe_conformance.engine.runner import SHRINK_SECONDS
+from fe_conformance.errors import UserError
+from fe_viewer.film import Film
 from support import check, ids_with, problems
 
 DESIGNS = Path(__file__).with_name("designs.py")
 REFUSALS = {"demux", "exclusive", "marker", "no_fallthrough", "bad_frame", "lossless"}
+EVERY_TYPE = {"morphology": "u8", "elev_q": "u16", "moisture_q": "i16", "settlement_id": "u32", "temp_dc": "i32"}
+OLDER = {"inputs": [], "atlas": {}} | {marker: {marker: True} for marker in ("star_map", "city_names", "browse")}
 
 
 @patch.dict(SHRINK_SECONDS, quick=0, normal=0)
@@ -34,13 +38,18 @@ def test_a_correct_server_passes(design):
         ("OwnFormAtStepZero", {"flat", "step_zero"}),
         ("PutsOffEncoding", {"lossless"}),
         ("ShortHeadersOnly", {"demux"}),
+        ("SniffsMarkers", {"demux", "step_zero"}),
         ("TrustsTheFirstOfAPair", {"no_fallthrough", "bad_frame"}),
         ("StepZeroWarmsTheLegacyReply", {"legacy"}),
     ],
 )
 @pytest.mark.slow
 def test_a_faulty_server_fails(design, broken):
-    assert ids_with(run(f"{DESIGNS}:{design}", effort="normal"), "failed") == {f"wire.{name}" for name in broken}
+    verdict = run(f"{DESIGNS}:{design}", effort="normal")
+    assert ids_with(verdict, "failed") == {f"wire.{name}" for name in broken}
+    for film in map(Film, verdict.cases.values()):
+        film.draw(film.failure)
+        assert film.problem is None
 
 
 @pytest.mark.parametrize(("mutant", "broken"), [("byte-array", "dense"), ("wrapped", "flat")])
@@ -54,5 +63,32 @@ def test_values_that_were_never_compared_do_not_count_as_lossless():
 
 def test_the_params_decide():
     assert ids_with(run(f"{DESIGNS}:Slow", set={"pending_tries": 9}), "failed") >= {"wire.pending_ends"}
-    types = {"elev_q": "u16", "temp_dc": "i32"}
-    assert problems(run("reference", set={"field_types": types})) == []
+
+
+@pytest.mark.parametrize("impl", ["reference", f"{DESIGNS}:Eager"], ids=["reference", "Eager"])
+def test_a_correct_server_passes_with_every_field_type(impl):
+    assert problems(run(impl, set={"field_types": EVERY_TYPE})) == []
+
+
+@pytest.mark.parametrize("design", ["ThirtyTwoBitsUnbiased", "SixteenBitsAlwaysSigned"])
+def test_a_fault_in_a_type_that_no_default_field_has_is_caught(design):
+    assert ids_with(run(f"{DESIGNS}:{design}", set={"field_types": EVERY_TYPE}), "failed") == {"wire.lossless"}
+
+
+def test_terrain_that_cannot_be_packed_is_an_error_and_not_pending_for_ever():
+    verdict = run("reference", set={"field_types": {"depth": "u8"}})
+    assert ids_with(verdict, "failed") == {"wire.demux", "wire.step_zero"}
+
+
+@pytest.mark.parametrize(
+    ("params", "why"),
+    [
+        ({"older_frames": OLDER | {"atlas": {"browse": False}}}, "another shape's marker"),
+        ({"older_frames": OLDER | {"browse": {"browse": True, "step_canvas": None}}}, "another shape's marker"),
+        ({"older_frames": OLDER | {"inputs": [2**64]}}, "64 bits"),
+        ({"field_types": {"width": "u8"}}, "has that key already"),
+    ],
+)
+def test_params_that_no_server_could_meet_are_refused(params, why):
+    with pytest.raises(UserError, match=why):
+        run("reference", set=params)

@@ -1,7 +1,9 @@
 """The canvas that an `encode` step describes."""
 
 import hashlib
-from itertools import cycle, islice
+from collections.abc import Sequence
+from itertools import chain, cycle, islice
+from typing import Any
 
 from fe_conformance.observers.field_types import FIELD_TYPES, FieldType
 from fe_conformance.steps import Json
@@ -24,7 +26,7 @@ def given_canvas(params: Json, args: Json) -> Json:
         name = list(kinds)[args["field"] % len(kinds)]
         outside = kinds[name].highest + 1 if args["spoil"] == "above" else kinds[name].lowest - 1
         fields[name][(args["start"] - 1) % count] = outside
-    lists = {name: list(islice(cycle(params[name]), args[name])) for name in SPARSE}
+    lists = {name: _cycled(params[name], 0, args[name]) for name in SPARSE}
     return {"width": args["width"], "height": args["height"], "fields": fields, **lists}
 
 
@@ -32,10 +34,13 @@ def _fill(kind: FieldType, fill: str, start: int, count: int) -> list[int]:
     lowest, highest = kind.lowest, kind.highest
     if fill == "edges":
         edges = [value for value in _EDGES if lowest < value < highest] + [highest, lowest]
-        return [edges[(start + cell) % len(edges)] for cell in range(count)]
+        return _cycled(edges, start, count)
     if fill == "ramp":
-        return [lowest + (start + cell) % (highest - lowest + 1) for cell in range(count)]
+        return _cycled(range(lowest, highest + 1), start, count)
     if fill == "noise":
-        noise, size = hashlib.shake_128(str(start).encode()).digest(count * kind.size), kind.size
-        return [lowest + int.from_bytes(noise[at : at + size]) for at in range(0, len(noise), size)]
+        return kind.unpacked(hashlib.shake_128(str(start).encode()).digest(count * kind.size))
     return [lowest if fill == "lowest" else highest] * count
+
+
+def _cycled(values: Sequence[Any], start: int, count: int) -> list[Any]:
+    return list(islice(chain(values[start % len(values) :], cycle(values)), count))

@@ -86,16 +86,16 @@ def _pixel_facts(pngs: dict[str, Png], params: Json, given: Json | None) -> Json
     problems, compared, wrong, first_wrong = [], 0, 0, None
     for name, png in pngs.items():
         kind = FIELD_TYPES[params["field_types"][name]]
-        size, lowest = kind.size, kind.lowest
-        if (png.depth, png.colour_type) != (8, _PACKED_AS[size]):
-            found, wanted = COLOUR_TYPES[png.colour_type], COLOUR_TYPES[_PACKED_AS[size]]
+        if (png.depth, png.colour_type) != (8, _PACKED_AS[kind.size]):
+            found, wanted = COLOUR_TYPES[png.colour_type], COLOUR_TYPES[_PACKED_AS[kind.size]]
             problems.append(f"{name}: is {png.depth}-bit {found}, not 8-bit {wanted}")
         elif given:
-            for cell, value in enumerate(given["fields"][name]):
-                got = lowest + int.from_bytes(png.samples[cell * size : (cell + 1) * size])
-                if got != value:
-                    wrong += 1
-                    row, column = divmod(cell, given["width"])
-                    first_wrong = first_wrong or f"{name}: cell ({column}, {row}) was {value} and came back as {got}"
-            compared += len(given["fields"][name])
+            sent, got = given["fields"][name], kind.unpacked(png.samples)
+            compared += len(sent)
+            if got != sent:
+                cells = [cell for cell, value in enumerate(sent) if got[cell] != value]
+                wrong += len(cells)
+                row, column = divmod(cell := cells[0], given["width"])
+                change = f"was {sent[cell]} and came back as {got[cell]}"
+                first_wrong = first_wrong or f"{name}: cell ({column}, {row}) {change}"
     return {"problems": problems, "compared": compared, "wrong": wrong, "first_wrong": first_wrong}

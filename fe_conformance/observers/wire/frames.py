@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
+from fe_conformance.errors import UserError
 from fe_conformance.steps import Json, Setup, Step
 
 STEP_CANVAS = "step_canvas"
@@ -119,7 +120,10 @@ def _request(body: str, step: int, center: list[int], extent: list[int], cutoff:
 def _pack(message: Any, reverse: bool = False, wide: bool = False) -> bytes:
     if reverse and isinstance(message, dict):
         message = dict(reversed(message.items()))
-    return _widened(message) if wide else msgpack.encode(message)
+    try:
+        return _widened(message) if wide else msgpack.encode(message)
+    except OverflowError:
+        raise UserError("The param older_frames holds an integer that does not fit MessagePack's 64 bits.") from None
 
 
 def _widened(value: Any) -> bytes:
@@ -127,6 +131,8 @@ def _widened(value: Any) -> bytes:
         return b"\xdf" + len(value).to_bytes(4) + b"".join(_widened(part) for pair in value.items() for part in pair)
     if isinstance(value, list):
         return b"\xdd" + len(value).to_bytes(4) + b"".join(map(_widened, value))
+    if isinstance(value, str):
+        return b"\xdb" + len(value.encode()).to_bytes(4) + value.encode()
     if type(value) is int:
         return (b"\xd3" if value < 0 else b"\xcf") + value.to_bytes(8, signed=value < 0)
     return msgpack.encode(value)

@@ -6,6 +6,8 @@ import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
+from PIL import Image
+
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 COLOUR_TYPES = {0: "grey", 2: "RGB", 3: "palette", 4: "grey and alpha", 6: "RGBA"}
 
@@ -29,8 +31,6 @@ class Png(NamedTuple):
 # A request that is repeated brings the same PNGs again.
 @lru_cache(maxsize=32)
 def read_png(data: bytes, width: int, height: int) -> Png:
-    from PIL import Image
-
     chunks = _chunks(data)
     if chunks[0][0] != b"IHDR" or len(chunks[0][1]) != 13:
         raise BadPng("has no PNG header")
