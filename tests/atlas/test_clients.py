@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from fe_conformance.engine.runner import SHRINK_SECONDS
+from fe_viewer.film import Film
 from support import check, ids_with, problems
 
 DESIGNS = Path(__file__).with_name("designs.py")
@@ -49,7 +50,11 @@ def test_a_client_that_always_asks_for_the_largest_extent_passes():
 )
 @pytest.mark.slow
 def test_a_faulty_client_fails(design, broken):
-    assert ids_with(run(f"{DESIGNS}:{design}"), "failed") == {f"atlas.{broken}"}
+    verdict = run(f"{DESIGNS}:{design}")
+    assert ids_with(verdict, "failed") == {f"atlas.{broken}"}
+    for film in map(Film, verdict.cases.values()):
+        film.draw(film.failure)
+        assert film.problem is None
 
 
 def test_the_reference_follows_the_params():

@@ -1,6 +1,7 @@
 """The observer, on effects that are written out here."""
 
 import json
+import tracemalloc
 from base64 import b64encode
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from fe_conformance.errors import AdapterFault, UserError
 from fe_conformance.observers.atlas.ground import Ground, View, view_at
 from fe_conformance.observers.atlas.observer import AtlasObserver
+from fe_conformance.observers.atlas.screen import Surfaces
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.steps import Reply, Setup, Step
 from fe_reference.atlas.palette import palettes_from
@@ -140,6 +142,17 @@ def test_an_arrival_restarts_the_time_for_a_change_of_field():
     assert script.frame("a")["picture"]["field_overdue_frames"] == 1
     script.deliver()
     assert script.frame("a")["picture"]["field_overdue_frames"] == 0
+
+
+def test_a_canvas_that_glides_takes_the_memory_of_one_copy():
+    surfaces = Surfaces()
+    surfaces.surface(1, 500, 500)
+    tracemalloc.start()
+    for x in range(50):
+        surfaces.blit(1, 0, 0, 500, 500, x, 0, 500, 500)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 2 * 500 * 500 * 4
 
 
 def test_a_surface_that_was_freed_draws_nothing():

@@ -32,24 +32,30 @@ class Blit:
         return self.size[0] / self.pixels.shape[1], self.size[1] / self.pixels.shape[0]
 
 
+class _Surface:
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = pixels
+        self.blits: dict[tuple[float, ...], Blit] = {}
+        """Those since the pixels last changed. The same blit again is the same object."""
+        self.copies: dict[tuple[float, ...], Pixels] = {}
+        """The areas that they took. A canvas that glides over the screen is copied once, not in every frame."""
+
+
 class Surfaces:
     def __init__(self) -> None:
-        self._pixels: dict[int, Pixels] = {}
-        self._blits: dict[int, dict[tuple[float, ...], Blit]] = {}
-        """For each surface, the blits since it last changed. The same blit again is the same object."""
+        self._live: dict[int, _Surface] = {}
 
     def surface(self, id: int, width: int, height: int) -> None:
-        if id in self._pixels or not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
+        if id in self._live or not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
             hint = f"A surface needs an id that is not in use, and 1 to {_LARGEST_SIDE:,} pixels each way."
             raise AdapterFault(f"surface {id} was made with {width}x{height} pixels", hint)
-        self._pixels[id], self._blits[id] = np.zeros((int(height), int(width)), "<u4"), {}
+        self._live[id] = _Surface(np.zeros((int(height), int(width)), "<u4"))
 
     def free(self, id: int) -> None:
-        self._pixels.pop(id, None)
-        self._blits.pop(id, None)
+        self._live.pop(id, None)
 
     def upload(self, id: int, x: int, y: int, width: int, height: int, text: str) -> None:
-        if id not in self._pixels:
+        if id not in self._live:
             return
         area = self._area("an upload to", id, x, y, width, height)
         try:
@@ -57,24 +63,29 @@ class Surfaces:
         except ValueError as error:
             cause = f"an upload of {width}x{height} pixels is not Base64 of {4 * width * height} bytes"
             raise AdapterFault(cause, "Send four bytes a pixel: red, green, blue and alpha.") from error
-        self._blits[id] = {}
+        self._live[id] = _Surface(self._live[id].pixels)
 
     def blit(self, id: int, *rectangles: Any) -> Blit | None:
-        if id not in self._pixels:
+        surface = self._live.get(id)
+        if surface is None:
             return None
-        if rectangles not in self._blits[id]:
-            area, (x, y, width, height) = self._area("a blit from", id, *rectangles[:4]), rectangles[4:]
+        if rectangles not in surface.blits:
+            source, (x, y, width, height) = rectangles[:4], rectangles[4:]
+            area = self._area("a blit from", id, *source)
             if not area.size or min(width, height) < _THINNEST or max(abs(x), abs(y), width, height) > _FARTHEST:
                 return None
-            self._blits[id][rectangles] = Blit(area.copy(), (x, y), (width, height))
-        return self._blits[id][rectangles]
+            if source not in surface.copies:
+                surface.copies[source] = area.copy()
+            surface.blits[rectangles] = Blit(surface.copies[source], (x, y), (width, height))
+        return surface.blits[rectangles]
 
     def _area(self, use: str, id: int, x: int, y: int, width: int, height: int) -> Pixels:
-        rows, columns = self._pixels[id].shape
+        pixels = self._live[id].pixels
+        rows, columns = pixels.shape
         if not (0 <= x <= x + width <= columns and 0 <= y <= y + height <= rows):
             cause = f"{use} surface {id} names {width}x{height} pixels at ({x}, {y}), and it has {columns}x{rows}"
             raise AdapterFault(cause, "The rectangle must lie inside the surface.")
-        return self._pixels[id][int(y) : int(y + height), int(x) : int(x + width)]
+        return pixels[int(y) : int(y + height), int(x) : int(x + width)]
 
 
 def composite(blits: list[Blit], viewport: Size) -> tuple[Pixels, NDArray[np.int32]]:
