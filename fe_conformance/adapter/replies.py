@@ -15,14 +15,14 @@ BOM = b"\xef\xbb\xbf"
 
 _FIELD_TYPES: dict[str, Any] = {
     "integer": int,
-    "number": float,
+    "number": int | float,
     "string": str,
     "boolean": bool,
     "array": list,
     "object": dict,
     "any": Any,
     "integers": list[int],
-    "numbers": list[float],
+    "numbers": list[int | float],
 }
 
 

@@ -60,7 +60,7 @@ def composite(pieces: Iterable[Piece], box: Box, rise: tuple[int, ...]) -> Pixel
         target = pixels[top:bottom, left:right]
         part = (left - x, top - y, right - x, bottom - y)
         if isinstance(art, Batch):
-            _paint_tiles(target, part, zip(art.tiles[::3], art.tiles[1::3], art.tiles[2::3], strict=True), rise)
+            _paint_tiles(target, part, art.tiles.T.tolist(), rise)
         elif isinstance(art, TileMap):
             _paint_tiles(target, part, _back_to_front(art, part), rise)
         elif isinstance(art, Bitmap):

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from fe_conformance.observers.base import Driver
 from fe_conformance.observers.chunks.observer import ChunksObserver
-from fe_conformance.observers.chunks.tile_map import make_tiles
+from fe_conformance.observers.chunks.tile_map import TileMap
 from fe_conformance.steps import Json, Setup, Step
-
-_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 
 
 class ChunksDriver(Driver[ChunksObserver]):
     def expand(self, step: Step) -> Json:
         if step.op != "load":
             return step.args
-        tiles = make_tiles(step.args, self.setup.params["tile_types"]).translate(_DIGITS).decode()
-        return {"width": step.args["width"], "height": step.args["height"], "tiles": tiles}
+        tile_map = TileMap.load(step.args, self.setup.params)
+        self.observer.sent_maps.append(tile_map)
+        tiles = (tile_map.types + ord("0")).tobytes().decode()
+        return {"width": tile_map.width, "height": tile_map.height, "tiles": tiles}
 
 
 def legal(setup: Setup, steps: Sequence[Step]) -> bool:

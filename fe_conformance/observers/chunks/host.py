@@ -1,9 +1,12 @@
 """Plays the effects on the harness's own surfaces, and counts the work that they stand for."""
 
+import struct
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.chunks.geometry import Box, Offset, moved, overlap, snap, snap_box
@@ -155,7 +158,7 @@ class Host:
             work.baked_batches += 1
         surface = self._usable(effect, number)
         if surface and (box := surface.box if clip is None else overlap(snap_box(*clip), surface.box)):
-            batch = (self._remembered if len(tiles) <= _LONGEST_REMEMBERED else _batch)(tuple(tiles), max(self._rise))
+            batch = (self._remembered if len(tiles) <= _LONGEST_REMEMBERED else _batch)(_packed(tiles), max(self._rise))
             if box := overlap(box, batch.bounds):
                 surface.draw([(*box, batch, 0, 0, self.step)])
 
@@ -202,10 +205,15 @@ _PLAYERS: dict[str, Callable[..., None]] = {
 }
 
 
-def _batch(tiles: tuple[Any, ...], elevation: int) -> Batch:
-    if set(map(type, tiles)) != {int}:
-        tiles = tuple(map(snap, tiles))
-    return Batch(tiles, elevation)
+def _packed(numbers: list[float]) -> bytes:
+    try:
+        return struct.pack(f"{len(numbers)}q", *numbers)
+    except struct.error:
+        return struct.pack(f"{len(numbers)}q", *map(snap, numbers))
+
+
+def _batch(packed: bytes, elevation: int) -> Batch:
+    return Batch(np.frombuffer(packed, np.int64).reshape(-1, 3).T.copy(), elevation)
 
 
 def _joined(effects: list[Effect]) -> list[Effect]:

@@ -32,14 +32,13 @@ class Lattice:
         """The cell of tile (0, 0)."""
         self.stride = width + height + 1
         self.rows = width + height - 1
-        self.rise = rise
         self.elevation = max(rise)
         self.grid = np.zeros(self.rows * self.stride, np.uint8)
-        y, x = np.ogrid[:height, :width]
-        self.grid[x * (self.stride + 1) + (y * (self.stride - 1) + self.origin)] = types
-        self.types = self.grid.tobytes()
+        np.ndarray(types.shape, np.uint8, self.grid, self.origin, (self.stride - 1, self.stride + 1))[:] = types
         self.solid = as_bits(self.grid != 0)
-        self.tall = as_bits((np.array(rise) > 0).take(self.grid)) if self.elevation else 0
+        self.is_tall = np.array(rise) > 0
+        """By type."""
+        self.tall = as_bits(self.is_tall.take(self.grid)) if self.elevation else 0
         reach = -(-self.elevation // HALF_HEIGHT) + 1 if self.elevation else 0
         self.behind = [
             rows * self.stride + columns for rows in range(1, reach + 1) for columns in ((-1, 1) if rows % 2 else (0,))

@@ -47,5 +47,5 @@ def _likeliest_first(offsets: list[Offset], piece: Piece) -> list[Offset]:
     """The offset that puts this piece's tiles on the map's cells goes first."""
     art, x, y = piece[4:7]
     if isinstance(art, Batch):
-        x, y = x + art.tiles[1], y + art.tiles[2]
+        x, y = x + art.tiles.item(1, 0), y + art.tiles.item(2, 0)
     return sorted(offsets, key=lambda offset: bool((x - offset[0]) % HALF_WIDTH) + bool((y - offset[1]) % HALF_HEIGHT))

@@ -17,19 +17,15 @@ BACKDROP_PIXEL = 255
 
 
 class Batch:
-    """Tiles that were drawn one after another: type, x, y, type, x, y and so on."""
+    """Tiles that were drawn one after another."""
 
     __slots__ = ("bounds", "placed", "tiles")
 
-    def __init__(self, tiles: tuple[int, ...], elevation: int) -> None:
+    def __init__(self, tiles: NDArray[np.int64], elevation: int) -> None:
         self.tiles = tiles
-        xs, ys = tiles[1::3], tiles[2::3]
-        self.bounds: Box = (
-            min(xs) - HALF_WIDTH,
-            min(ys) - HALF_HEIGHT - elevation,
-            max(xs) + HALF_WIDTH,
-            max(ys) + HALF_HEIGHT,
-        )
+        """Three rows: the types, the xs and the ys."""
+        (_, left, top), (_, right, bottom) = tiles.min(axis=1).tolist(), tiles.max(axis=1).tolist()
+        self.bounds: Box = (left - HALF_WIDTH, top - HALF_HEIGHT - elevation, right + HALF_WIDTH, bottom + HALF_HEIGHT)
         self.placed: tuple[Any, ...] = (None, 0, 0, None)
         """The proof's last answer about this batch. A chunk is shown at one place on the map, frame after frame."""
 

@@ -7,6 +7,9 @@ calls a picture wrong: what it cannot prove, it leaves to the compositor.
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Box, Offset, moved, overlap
 from fe_conformance.observers.chunks.lattice import Lattice, as_bits, lowest
 from fe_conformance.observers.chunks.pieces import BACKDROP, Art, Batch, Piece
@@ -150,7 +153,7 @@ def _split(box: Box, pieces: Sequence[Piece]) -> tuple[list[Piece], tuple[Box, B
 
 
 def _place_batch(batch: Batch, x: int, y: int, lattice: Lattice) -> Placed | None:
-    stride, types = lattice.stride, lattice.types
+    stride = lattice.stride
     left, top, right, bottom = batch.bounds
     left, right = left + HALF_WIDTH, right - HALF_WIDTH
     top, bottom = top + HALF_HEIGHT + lattice.elevation, bottom - HALF_HEIGHT
@@ -160,21 +163,34 @@ def _place_batch(batch: Batch, x: int, y: int, lattice: Lattice) -> Placed | Non
     columns, rows = (right - left) // HALF_WIDTH + 1, (bottom - top) // HALF_HEIGHT + 1
     if column < 0 or row < 0 or column + columns > stride or row + rows > lattice.rows:
         return None
-    xs, ys = batch.tiles[1::3], batch.tiles[2::3]
-    if any((value - left) % HALF_WIDTH for value in set(xs)) or any((value - top) % HALF_HEIGHT for value in set(ys)):
+    types, across, down = batch.tiles[0], batch.tiles[1] - left, batch.tiles[2] - top
+    # Both sizes are powers of two, so one OR over all the tiles shows whether any is off the cells.
+    if np.bitwise_or.reduce(across) % HALF_WIDTH or np.bitwise_or.reduce(down) % HALF_HEIGHT:
         return None
-    # Cells are counted from the batch's own corner, which keeps the integers short.
-    corner = row * stride + column
-    right_cells = wrong_cells = 0
-    hidden: set[int] = set()
-    for tile, tile_x, tile_y in zip(batch.tiles[::3], xs, ys, strict=True):
-        if not tile:
-            continue
-        cell = (tile_y - top) // HALF_HEIGHT * stride + (tile_x - left) // HALF_WIDTH
-        if types[corner + cell] != tile or cell in hidden:
-            wrong_cells |= 1 << cell
-            continue
-        right_cells |= 1 << cell
-        if lattice.rise[tile]:
-            hidden.update([cell - distance for distance in lattice.behind])
-    return Placed(right_cells << corner, wrong_cells << corner)
+    # Cells are counted from the batch's own corner, which keeps the arrays and the integers short.
+    corner, span = row * stride + column, rows * stride
+    cells = down // HALF_HEIGHT * stride + across // HALF_WIDTH
+    if np.count_nonzero(types) < len(types):
+        cells, types = cells[types != 0], types[types != 0]
+    fits = lattice.grid[corner:][cells] == types
+    if lattice.tall:
+        fits &= ~_drawn_too_late(cells, fits & lattice.is_tall.take(types, mode="clip"), span, lattice.behind)
+    wrong = 0 if np.count_nonzero(fits) == len(fits) else _as_set(cells[~fits], span)
+    return Placed(_as_set(cells[fits] if wrong else cells, span) << corner, wrong << corner)
+
+
+def _drawn_too_late(
+    cells: NDArray[np.int64], tall: NDArray[np.bool_], span: int, behind: list[int]
+) -> NDArray[np.bool_]:
+    """The tiles that come after a tall one which may hide a part of them."""
+    order = np.arange(len(cells))
+    first_tall = np.full(span + behind[-1], len(cells))
+    np.minimum.at(first_tall, cells[tall], order[tall])
+    late: NDArray[np.bool_] = first_tall[np.add.outer(behind, cells)].min(axis=0) < order
+    return late
+
+
+def _as_set(cells: NDArray[np.int64], span: int) -> int:
+    flags = np.zeros(span, np.bool_)
+    flags[cells] = True
+    return as_bits(flags)

@@ -49,19 +49,26 @@ class Reuse:
         self._last_sources = []
 
     def map_changed(self, tile_map: TileMap, edit: Chunk | None) -> None:
-        columns, rows = (np.arange(0, side, self._size) for side in (tile_map.width, tile_map.height))
-        fullest = np.maximum.reduceat(np.maximum.reduceat(tile_map.types, rows), columns, axis=1)
-        # A chunk of holes may hold a slot, and be kept fresh, without a trace in the effects.
-        empty = int(np.count_nonzero(fullest == 0))
-        self._empty_chunks = max(empty, self._empty_chunks) if edit else empty
         if edit is None:
+            self._empty_chunks = self._count_empty(tile_map)
             self.forget()
             return
-        # An edit on a border counts for the neighbour too: engines with joined-up art bake both.
         x, y = edit
+        if not tile_map.types[y, x]:
+            self._empty_chunks = max(self._empty_chunks, self._count_empty(tile_map))
+        # An edit on a border counts for the neighbour too: engines with joined-up art bake both.
         for chunk in {((x + i) // self._size, (y + j) // self._size) for i in (-1, 0, 1) for j in (-1, 0, 1)}:
             if chunk in self._uses:
                 self._uses[chunk] = _Use(self._uses[chunk].step, 0)
+
+    def _count_empty(self, tile_map: TileMap) -> int:
+        """A chunk of holes may hold a slot, and be kept fresh, without a trace in the effects."""
+        columns, rows = (np.arange(0, side, self._size) for side in (tile_map.width, tile_map.height))
+        # A chunk whose first tile is there is not empty, which settles most maps at a glance.
+        if tile_map.types[:: self._size, :: self._size].all():
+            return 0
+        fullest = np.maximum.reduceat(np.maximum.reduceat(tile_map.types, columns, axis=1), rows)
+        return int(np.count_nonzero(fullest == 0))
 
     def used_unseen(self, step: int, chunks: int) -> None:
         for index in range(chunks):

@@ -1,7 +1,7 @@
 """The map that the implementation was given."""
 
 import hashlib
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,14 @@ def make_tiles(load: Json, tile_types: int) -> bytes:
 
     Saved cases hold only the arguments, so this must give the same map in every release.
     """
-    holes = round(load["holes"] * 256)
-    types = bytes(0 if value < holes else 1 + value % tile_types for value in range(256))
-    rows = (hashlib.shake_128(f"{load['seed']} {y}".encode()).digest(load["width"]) for y in range(load["height"]))
-    return b"".join(rows).translate(types)
+    seed, width = load["seed"], load["width"]
+    rows = [hashlib.shake_128(f"{seed} {y}".encode()).digest(width) for y in range(load["height"])]
+    return b"".join(rows).translate(_type_by_byte(round(load["holes"] * 256), tile_types))
+
+
+@lru_cache(maxsize=16)
+def _type_by_byte(holes: int, tile_types: int) -> bytes:
+    return bytes(0 if value < holes else 1 + value % tile_types for value in range(256))
 
 
 class TileMap:

@@ -129,7 +129,7 @@ class _Plot:
         return cells
 
     def _cells_of(self, batch: Batch, piece: Piece, note: Note) -> Indexes:
-        tiles = np.array(batch.tiles, np.intp).reshape(-1, 3)
+        tiles = batch.tiles.T
         x, y = _tile_at(tiles[:, 1] + piece[5] - note.offset[0], tiles[:, 2] + piece[6] - note.offset[1])
         drawn = (tiles[:, 0] != 0) & (x >= 0) & (x < self.map.width) & (y >= 0) & (y < self.map.height)
         return self._cells(x[drawn], y[drawn])
