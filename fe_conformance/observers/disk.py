@@ -18,18 +18,28 @@ FAILING_WRITES = "failing-writes"
 
 def listing(directory: Path) -> dict[str, int]:
     """Each regular file's size, in order of name. A missing directory has none."""
-    return dict(sorted(_files(str(directory), "")))
+    sizes = []
+    for name, entry in walk(directory):
+        if entry.is_file(follow_symlinks=False):
+            # The implementation's threads may remove things while we look.
+            with suppress(FileNotFoundError):
+                sizes.append((name, entry.stat(follow_symlinks=False).st_size))
+    return dict(sorted(sizes))
 
 
-def _files(folder: str, prefix: str) -> Iterator[tuple[str, int]]:
-    # The implementation's threads may remove things while we look.
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+def walk(directory: Path) -> list[tuple[str, os.DirEntry[str]]]:
+    """Everything in the directory, at any depth, with its name."""
+    found, pending = [], [(str(directory), "")]
+    for folder, prefix in pending:
+        try:
+            entries = list(os.scandir(folder))
+        except (FileNotFoundError, NotADirectoryError):
+            continue
         for entry in entries:
+            found.append((prefix + entry.name, entry))
             if entry.is_dir(follow_symlinks=False):
-                yield from _files(entry.path, f"{prefix}{entry.name}/")
-            elif entry.is_file(follow_symlinks=False):
-                with suppress(FileNotFoundError):
-                    yield prefix + entry.name, entry.stat(follow_symlinks=False).st_size
+                pending.append((entry.path, f"{prefix}{entry.name}/"))
+    return found
 
 
 def pick(names: Iterable[str], k: int) -> str | None:

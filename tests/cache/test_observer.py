@@ -6,7 +6,7 @@ from fe_conformance.observers.cache.generator import CacheGenerator
 from fe_conformance.observers.cache.inspection import unportable
 from fe_conformance.observers.cache.legal import legal
 from fe_conformance.observers.cache.observer import CacheObserver
-from fe_conformance.observers.cache.source import Key, in_base64, offer
+from fe_conformance.observers.cache.source import Key, make_offer
 from fe_conformance.steps import Error, Reply, Setup, Step
 from fe_viewer.scenes._cache_notes import Notebook
 
@@ -36,7 +36,7 @@ class Script:
         args = key._asdict() | {"size": size, "fields": 2, "fault": fault}
         self.nonce += 1
         if not hit:
-            self.values[key] = in_base64(offer(self.nonce, key, args))
+            self.values[key] = make_offer(self.nonce, args).in_base64
         return self.observer.observe(Step("get", args), Reply(result=self.values[key]), seen)
 
     def fill(self, count, seconds):

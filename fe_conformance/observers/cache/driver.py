@@ -11,7 +11,7 @@ from fe_conformance.observers import disk
 from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.cache.inspection import look, printable
 from fe_conformance.observers.cache.observer import CacheObserver
-from fe_conformance.observers.cache.source import REQUESTS, Key, in_base64, offer
+from fe_conformance.observers.cache.source import REQUESTS, Key, Offer, make_offer
 from fe_conformance.steps import Json, Reply, Setup, Step
 
 _PLANNED_ACTIONS = {"io-error": "fail", "kill": "pause"}
@@ -38,13 +38,15 @@ class CacheDriver(Driver[CacheObserver]):
         sent: Json = {"plan": action and {"at": step.args["call"], "do": action, "part": 0.5}}
         if step.op in REQUESTS:
             self._nonce += 1
-            sent |= _request(self._nonce, Key.of(step.args), step.args)
+            offer = self.observer.sent_offers[self._nonce] = make_offer(self._nonce, step.args)
+            sent |= _request(offer)
         return sent
 
     def probe(self, link: Link) -> None:
         if not self.setup.params["persistent"]:
             return
-        reply = link.call("get", _request(0, Key(step=0), {"size": 64, "fields": 2}) | _NO_PLAN)
+        offer = make_offer(0, Key(step=0)._asdict() | {"size": 64, "fields": 2})
+        reply = link.call("get", _request(offer) | _NO_PLAN)
         if error := reply.error or link.call("close", _NO_PLAN).error:
             raise AdapterFault(f"The first get and close failed with {error.message or error.type}")
         if not any(link.directory.glob("*")):
@@ -91,8 +93,8 @@ class CacheDriver(Driver[CacheObserver]):
         return reply, seen | {"restarted": True}
 
 
-def _request(nonce: int, key: Key, args: Json) -> Json:
-    return {"key": key.sent(), "source": in_base64(offer(nonce, key, args))}
+def _request(offer: Offer) -> Json:
+    return {"key": offer.key.sent(), "source": offer.in_base64}
 
 
 def _call(link: Link, op: str, sent: Json, fault: str | None) -> tuple[Reply, Json]:

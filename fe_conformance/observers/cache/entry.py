@@ -28,6 +28,25 @@ class Value:
     replaced: bool = False
 
 
+class GivenValues:
+    """Tells which of the source's answers a result is. Both are in Base64, by field name."""
+
+    def __init__(self) -> None:
+        self._by_start: dict[str, tuple[dict[str, str], Value]] = {}
+
+    def add(self, text: dict[str, str], value: Value) -> None:
+        self._by_start[self._start(text)] = text, value
+
+    def find(self, text: dict[str, str]) -> Value | None:
+        known = self._by_start.get(self._start(text))
+        return known[1] if known and known[0] == text else None
+
+    @staticmethod
+    def _start(text: dict[str, str]) -> str:
+        """Random for at least 16 bytes, so it tells answers apart, and spares hashing the rest."""
+        return "".join([text[name][:24] for name in sorted(text)])
+
+
 @dataclass(eq=False)
 class Audit:
     """A sweep at which geometry may have been over the budget. Later hits show what it left."""

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from fe_conformance.observers import disk
@@ -32,20 +34,25 @@ def printable(name: str) -> str:
 
 
 def look(directory: Path, enclosure: Path) -> Json:
-    files, databases = {}, []
-    for name, size in disk.listing(directory).items():
-        data = (directory / name).read_bytes()
-        files[printable(name)] = [size, _digest(data)]
-        if data.startswith(_SQLITE):
-            databases.append(printable(name))
-    inside, escaped = [], []
-    for folder, folders, names in os.walk(enclosure):
-        for path in (Path(folder, name) for name in (*folders, *names)):
-            if directory in path.parents:
-                inside.append(printable(path.relative_to(directory).as_posix()))
-            elif not directory.is_relative_to(path):
-                escaped.append(printable(Path(os.path.relpath(path, directory)).as_posix()))
-    return {"files": files, "databases": databases, "names": sorted(inside), "escaped": sorted(escaped)}
+    files, databases, inside, escaped = {}, [], [], []
+    way_in = str(directory)[len(str(enclosure)) + 1 :].replace(os.sep, "/") + "/"
+    for path, entry in disk.walk(enclosure):
+        if path.startswith(way_in):
+            inside.append(name := printable(path[len(way_in) :]))
+            if entry.is_file(follow_symlinks=False):
+                # The implementation's threads may remove things while we look.
+                with suppress(FileNotFoundError), open(entry, "rb", buffering=0) as file:
+                    data = file.read()
+                    files[name] = [len(data), _digest(data)]
+                    databases += [name] * data.startswith(_SQLITE)
+        elif not way_in.startswith(f"{path}/"):
+            escaped.append(printable(posixpath.relpath(path, way_in)))
+    return {
+        "files": dict(sorted(files.items())),
+        "databases": sorted(databases),
+        "names": sorted(inside),
+        "escaped": sorted(escaped),
+    }
 
 
 def disk_facts(oracle: Oracle, seen: Json) -> Json:

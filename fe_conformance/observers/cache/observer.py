@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 from fe_conformance.observers.base import Observer
-from fe_conformance.observers.cache.entry import Entry, Presence, Value
+from fe_conformance.observers.cache.entry import Entry, GivenValues, Presence, Value
 from fe_conformance.observers.cache.inspection import disk_facts, is_odd, layout_facts, name_facts
 from fe_conformance.observers.cache.oracle import Oracle
-from fe_conformance.observers.cache.source import REQUESTS, Key, in_base64, offer
+from fe_conformance.observers.cache.source import REQUESTS, Offer, make_offer
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 _DUE_MARKS = ("restarted", "swept", "pressed", "crowded", "touched", "spared", "orphaned")
@@ -24,8 +24,10 @@ class CacheObserver(Observer):
         """The faults that are known to have struck."""
         self.served: Value | None = None
         """What the last get gave, if the source ever gave it."""
+        self.sent_offers: dict[int, Offer] = {}
+        """The driver leaves here each offer that it sends, so that none is made twice. The viewer has no driver."""
         self._nonce = 0
-        self._values: dict[frozenset[tuple[str, str]], Value] = {}
+        self._given = GivenValues()
         self._bodies: set[str] = set()
         self._setbacks: Counter[str] = Counter()
         self._scrambled = False
@@ -105,24 +107,23 @@ class CacheObserver(Observer):
         return {}
 
     def _request(self, step: Step, reply: Reply, killed: bool) -> Facts:
-        oracle, key = self.oracle, Key.of(step.args)
+        oracle = self.oracle
         self._nonce += 1
-        offered = Value(key, self._nonce, offer(self._nonce, key, step.args), step.args["size"], oracle.sim_time)
-        mark = frozenset(in_base64(offered.fields).items())
+        key, fields, text = self.sent_offers.pop(self._nonce, None) or make_offer(self._nonce, step.args)
+        offered = Value(key, self._nonce, fields, step.args["size"], oracle.sim_time)
         entry = oracle.entry(key)
         oracle.approach(key.body)
         if step.op == "refresh" or killed:
-            self._values[mark] = offered
+            self._given.add(text, offered)
             entry.values.append(offered)
             oracle.refresh(entry, offered)
             return {}
-        result = frozenset((reply.result or {}).items())
-        self.served = served = offered if result == mark else self._values.get(result)
+        self.served = served = offered if reply.result == text else self._given.find(reply.result or {})
         fetched = served is offered or ["fetch"] in reply.effects
         origin = "nothing" if reply.error else _origin(served, offered)
         facts = self._judge_get(entry, origin, hit=origin == "earlier" and not fetched)
         if fetched:
-            self._values[mark] = offered
+            self._given.add(text, offered)
             entry.values.append(offered)
         if served is offered:
             oracle.miss(entry, offered)

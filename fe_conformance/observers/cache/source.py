@@ -47,14 +47,19 @@ class Key(NamedTuple):
         }
 
 
-def offer(nonce: int, key: Key, args: Json) -> dict[str, bytes]:
-    """What the source gives at a case's request number `nonce`. Like a PNG, it does not compress."""
-    size, count = args["size"], args["fields"]
+class Offer(NamedTuple):
+    """What the source gives at one request."""
+
+    key: Key
+    fields: dict[str, bytes]
+    in_base64: dict[str, str]
+
+
+def make_offer(nonce: int, args: Json) -> Offer:
+    """For a case's request number `nonce`. Like a PNG, it does not compress."""
+    key, size, count = Key.of(args), args["size"], args["fields"]
     data = shake_128(ascii((nonce, *key)).encode()).digest(size)
     # Halves, because a swap of two files of one length is the hardest to notice.
     parts = [data] if count == 1 else [data[: size // 2], data[size // 2 :], b""][:count]
-    return dict(zip(_SIM_FIELDS if key.sim else _GEOMETRY_FIELDS, parts, strict=False))
-
-
-def in_base64(fields: dict[str, bytes]) -> dict[str, str]:
-    return {name: b2a_base64(data, newline=False).decode() for name, data in fields.items()}
+    fields = dict(zip(_SIM_FIELDS if key.sim else _GEOMETRY_FIELDS, parts, strict=False))
+    return Offer(key, fields, {name: b2a_base64(part, newline=False).decode() for name, part in fields.items()})

@@ -31,7 +31,8 @@ def parse_line(line: bytes) -> tuple[Record, Checks] | None:
     checksum, _, text = line.partition(b" ")
     if checksum != b"%08x" % zlib.crc32(text) or not text.startswith(b"[%d," % FORMAT):
         return None
-    _, (version, seed, body, step, centre, extent, cutoff, sim), read_at, written_at_sim, fields = json.loads(text)
+    values = json.loads(text.decode())
+    _, (version, seed, body, step, centre, extent, cutoff, sim), read_at, written_at_sim, fields = values
     key = Key(version, int(seed), body, step, tuple(centre), tuple(extent), cutoff, sim)
     checks = {name: (length, crc) for name, length, crc in fields}
     return Record(key, sum(length for length, _ in checks.values()), read_at, written_at_sim), checks

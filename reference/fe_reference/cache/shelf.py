@@ -7,6 +7,7 @@ import os
 import re
 import zlib
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import blake2b
 
 from fe_reference.cache.entry import Fields, Key, Record
@@ -20,6 +21,7 @@ def _digest(text: str) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
 
+@lru_cache(maxsize=256)
 def shelf_name(body: str) -> str:
     """Safe on every platform. The letters are for people; the digest tells bodies apart."""
     return f"{re.sub('[^a-z0-9]', '', body.lower())[:24]}-{_digest(body)}"
@@ -30,6 +32,7 @@ class Shelf:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self._prefix = path + os.sep
         self.records: dict[Key, Record] = {}
         self.index_is_behind = False
         self._checks: dict[Key, Checks] = {}
@@ -96,7 +99,7 @@ class Shelf:
         lines = b"".join(format_line(record, self._checks[key]) for key, record in self.records.items())
         try:
             self._write_file("index.new", lines)
-            os.replace(os.path.join(self.path, "index.new"), os.path.join(self.path, INDEX))
+            os.replace(self._prefix + "index.new", self._prefix + INDEX)
             self.index_is_behind = False
         except OSError:
             self._remove_file("index.new")
@@ -134,16 +137,16 @@ class Shelf:
             os.makedirs(self.path, exist_ok=True)
 
     def _read_file(self, name: str) -> bytes:
-        with open(os.path.join(self.path, name), "rb") as file:
+        with open(self._prefix + name, "rb", buffering=0) as file:
             return file.read()
 
     def _write_file(self, name: str, data: bytes, mode: str = "wb") -> None:
-        with open(os.path.join(self.path, name), mode) as file:
+        with open(self._prefix + name, mode) as file:
             file.write(data)
 
     def _remove_file(self, name: str) -> None:
         try:
-            os.remove(os.path.join(self.path, name))
+            os.remove(self._prefix + name)
         except FileNotFoundError:
             pass
         except OSError:
