@@ -1,5 +1,6 @@
 """The base of every Python adapter."""
 
+from binascii import b2a_base64
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
 
@@ -13,6 +14,16 @@ class Rejected(Exception):
         super().__init__(message or type)
         self.type = type
         self.details = details
+
+
+class Plain(str):
+    """ASCII text in which JSON has nothing to escape, such as digits or Base64. It is sent without a look at it."""
+
+    __slots__ = ()
+
+
+def in_base64(data: Any) -> Plain:
+    return Plain(b2a_base64(data, newline=False), "ascii")
 
 
 class Session:

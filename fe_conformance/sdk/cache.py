@@ -1,10 +1,10 @@
 """The host and the adapter base of the `cache` suite."""
 
-from binascii import a2b_base64, b2a_base64
+from binascii import a2b_base64
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from fe_conformance.sdk.adapter import Adapter, Session, unimplemented
+from fe_conformance.sdk.adapter import Adapter, Session, in_base64, unimplemented
 from fe_conformance.sdk.clock import Clock
 from fe_conformance.sdk.host_files import HostFiles, Plan
 
@@ -94,7 +94,7 @@ class CacheAdapter(Adapter):
         fields = self._following(plan, self.get, _key(key), self._source(source))
         if fields is None:
             return None
-        return {name: b2a_base64(data, newline=False).decode() for name, data in fields.items()}
+        return {name: in_base64(data) for name, data in fields.items()}
 
     def serve_refresh(self, key: dict[str, Any], source: dict[str, str], plan: Plan | None) -> None:
         self._following(plan, self.refresh, _key(key), self._source(source))
@@ -124,9 +124,13 @@ class CacheAdapter(Adapter):
 
 
 def _key(sent: dict[str, Any]) -> Key:
-    converted: dict[str, Any] = {
-        "seed": int(sent["seed"]),
-        "centre": tuple(sent["centre"]),
-        "extent": tuple(sent["extent"]),
-    }
-    return Key(**(sent | converted))
+    return Key(
+        sent["version"],
+        int(sent["seed"]),
+        sent["body"],
+        sent["step"],
+        tuple(sent["centre"]),
+        tuple(sent["extent"]),
+        sent["cutoff"],
+        sent["tier"],
+    )

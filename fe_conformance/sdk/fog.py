@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from fe_conformance.sdk.adapter import Adapter, Session, unimplemented
+from fe_conformance.sdk.adapter import Adapter, Plain, Session, unimplemented
 from fe_conformance.sdk.clock import Clock
 
 _DIGITS = b"0123456789".ljust(256, b"?")
@@ -112,7 +112,7 @@ class FogAdapter(Adapter):
         states = self.read()
         if not isinstance(states, bytes | bytearray):
             states = bytes(int(state) if state in range(10) else 255 for state in states)
-        return states.translate(_DIGITS).decode()
+        return Plain(states.translate(_DIGITS), "ascii")
 
     def serve_present(self, tiles: list[list[int]]) -> list[dict[str, Any]]:
         looks = (self.present(x, y) for x, y in tiles)

@@ -23,6 +23,7 @@ fired. Paths are relative to the directory, with `/` between their parts; a `ren
 
 import builtins
 import errno
+import functools
 import io
 import os
 import pathlib
@@ -33,6 +34,7 @@ from typing import Any
 
 Plan = Mapping[str, Any]
 
+_WRITING_MODES = frozenset("wax+")
 _CHANGING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 # Python announces these before it acts, however the function was imported: the kind, and which of the event's
@@ -52,11 +54,17 @@ _installed: "list[HostFiles]" = []
 _hooked = False
 
 
+@functools.lru_cache(maxsize=1)
+def _roots_of(directory: str) -> set[str]:
+    """Remembered, since every restart in a case asks again."""
+    return {os.path.join(form(directory), "") for form in (os.path.abspath, os.path.realpath)}
+
+
 class HostFiles:
     """Make one in the adapter, `install` it, `arm` it before each step, and `uninstall` it in `stop`."""
 
     def __init__(self, directory: str, effects: list[Any], pause: Callable[[Any], Plan]) -> None:
-        self._roots = {os.path.join(form(directory), "") for form in (os.path.abspath, os.path.realpath)}
+        self._roots = _roots_of(directory)
         self._effects = effects
         self._pause = pause
         # Re-entrant, because the garbage collector may flush a dropped file at any moment.
@@ -161,9 +169,11 @@ class HostFiles:
         if folder is not None and folder >= 0 and not os.path.isabs(name):
             parent = self._name(folder)
             return None if parent is None else f"{parent}/{name}".removeprefix("/")
-        name = os.path.join(os.path.abspath(name), "")
-        root = next((root for root in self._roots if name.startswith(root)), None)
-        return None if root is None else name[len(root) : -1].replace(os.sep, "/")
+        name = os.path.abspath(name) + os.sep
+        for root in self._roots:
+            if name.startswith(root):
+                return name[len(root) : -1].replace(os.sep, "/")
+        return None
 
     def _remember(self, fd: int, path: str | None) -> None:
         if path is None:
@@ -187,7 +197,7 @@ class HostFiles:
         closefd: bool = True,
         opener: Any = None,
     ) -> Any:
-        if not set(mode) & set("wax+") or (path := self._name(file)) is None:
+        if _WRITING_MODES.isdisjoint(mode) or (path := self._name(file)) is None:
             return _open(file, mode, buffering, encoding, errors, newline, closefd, opener)
         name = file if isinstance(file, int) else os.fspath(file)
         raw = _File(name, mode.replace("t", ""), closefd, opener)

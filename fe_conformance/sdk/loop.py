@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from fe_conformance.sdk.adapter import Adapter, Rejected, Session
+from fe_conformance.sdk.adapter import Adapter, Plain, Rejected, Session
 
 PROTOCOL = 1
 
@@ -23,15 +23,13 @@ def _plain(value: Any) -> Any:
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False, default=_plain).encode
 _decode = json.JSONDecoder().raw_decode
-_NEEDS_NO_ESCAPE = bytes(set(range(0x20, 0x7F)) - set(b'"\\'))
 
 
 def _encode_result(value: Any) -> str:
-    """Grids and Base64 are long and plain, and checking that is four times quicker than escaping them."""
-    if type(value) is str and value.isascii() and not value.encode().translate(None, _NEEDS_NO_ESCAPE):
+    if type(value) is Plain:
         return f'"{value}"'
-    if type(value) is dict and all(type(key) is str and type(item) is str for key, item in value.items()):
-        return "{" + ",".join(f"{_encode(key)}:{_encode_result(item)}" for key, item in value.items()) + "}"
+    if type(value) is dict and Plain in map(type, value.values()):
+        return "{" + ",".join([f"{_encode(key)}:{_encode_result(item)}" for key, item in value.items()]) + "}"
     return _encode(value)
 
 

@@ -3,10 +3,11 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fe_conformance.sdk.adapter import in_base64
 from fe_conformance.sdk.clock import Clock
 from fe_conformance.sdk.loop import _encode_result
 
-texts = st.text() | st.text('ab+/="\\\n\x7f')
+texts = st.text() | st.text('ab+/="\\\n\x7f') | st.binary().map(in_base64)
 
 
 @given(texts | st.dictionaries(texts, texts | st.integers()) | st.lists(texts))
