@@ -40,13 +40,13 @@ def _draw_batch(size: int, operations: int, seed: int, skip: int) -> list[Shape]
     import hypothesis
     from hypothesis import strategies
 
-    shapes: list[Shape] = []
-    # Only booleans are drawn. Into other draws Hypothesis mixes constants from whichever local modules happen to be
-    # imported, and then the same seed would not give the same cases.
-    bits = strategies.tuples(*[strategies.booleans()] * (5 + _ENTROPY_BITS + operations))
+    drawn: list[tuple[bool, ...]] = []
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
+    # Hypothesis tokenises this function's source at every run, so it has no decorator and no more than a line.
+    def collect(bits: tuple[bool, ...]) -> None:
+        drawn.append(bits)
+
+    settings = hypothesis.settings(
         max_examples=size + skip,
         phases=[hypothesis.Phase.generate],
         database=None,
@@ -58,12 +58,15 @@ def _draw_batch(size: int, operations: int, seed: int, skip: int) -> list[Shape]
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(bits)
-    def collect(drawn: tuple[bool, ...]) -> None:
-        entropy = sum(bit << place for place, bit in enumerate(drawn[5 : 5 + _ENTROPY_BITS]))
-        off = [drawn[4] and bit for bit in drawn[5 + _ENTROPY_BITS :]]
-        shapes.append(Shape(off, _LENGTHS[2 * drawn[0] + drawn[1]], _EDGES[2 * drawn[2] + drawn[3]], entropy))
-
-    collect()
+    # Only booleans are drawn. Into other draws Hypothesis mixes constants from whichever local modules happen to be
+    # imported, and then the same seed would not give the same cases.
+    booleans = strategies.tuples(*[strategies.booleans()] * (5 + _ENTROPY_BITS + operations))
+    hypothesis.seed(seed)(settings(hypothesis.given(booleans)(collect)))()
     # Every batch opens with the simplest shape, and one of those is enough.
-    return shapes[skip : skip + size]
+    return [_shape(bits) for bits in drawn[skip : skip + size]]
+
+
+def _shape(bits: tuple[bool, ...]) -> Shape:
+    entropy = sum(bit << place for place, bit in enumerate(bits[5 : 5 + _ENTROPY_BITS]))
+    off = [bits[4] and bit for bit in bits[5 + _ENTROPY_BITS :]]
+    return Shape(off, _LENGTHS[2 * bits[0] + bits[1]], _EDGES[2 * bits[2] + bits[3]], entropy)
