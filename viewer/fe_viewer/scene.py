@@ -1,10 +1,10 @@
-"""What a suite supplies to be seen: `fe_viewer/scenes/<suite>.py` names a subclass of Scene as `SCENE`.
+"""What a suite supplies to be seen: the module `fe_viewer.scenes.<suite>` names a subclass of Scene as `SCENE`.
 
 An observer only goes forward, and a reader goes anywhere. So the viewer runs the observer over the case once, and a
 scene has two sources, cheaper first:
 
 1. `moment.played`: the step's recorded arguments, reply, `seen` and facts. These need no `observer`.
-2. `note`: what it returns after each step is kept, for every step. It runs 5,000 times while a long case opens, so
+2. `note`: what it returns after each step is kept, for every step. It runs thousands of times as a long case opens, so
    keep references to values that the observer will not change again, copy little, and leave the work to `draw`.
 """
 

@@ -5,9 +5,10 @@ from fe_conformance.observers.base import Observer
 from fe_viewer import inspection
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.toolkit import Box, Canvas, around, bars, headline, palette, panel, table, words
+from fe_viewer.toolkit.panels import ROW
 
-ROWS = 11
-CHART_STEPS = 30
+_LISTED_STEPS = 11
+_CHARTED_STEPS = 30
 
 
 class GenericScene(Scene[Observer, None]):
@@ -31,8 +32,8 @@ def draw_step(canvas: Canvas, case: Case, index: int, *, failing: bool) -> None:
     if played.expect:
         told += f" (the scenario expects {words.brief(played.expect, 60)})"
     room = headline(canvas, told, fault=failing)
-    shown = around(index, len(case.steps), ROWS)
-    top, below = room.cut_top(56 + 19 * len(shown))
+    shown = around(index, len(case.steps), _LISTED_STEPS)
+    top, below = room.cut_top(56 + ROW * len(shown))
     _steps(canvas, top, case, shown, index, failing)
     if broke_down or played.reply is None:
         _log(canvas, below, case)
@@ -66,9 +67,9 @@ def _facts(canvas: Canvas, box: Box, case: Case, index: int, failing: bool) -> N
     if charted and played.facts:
         box, right = box.columns(1, 1)
         values: list[float | None] = [None] * len(case.steps)
-        for step in around(index, len(case.steps), CHART_STEPS):
+        for step in around(index, len(case.steps), _CHARTED_STEPS):
             values[step] = _number(dict(inspection.facts(case.steps[step], blamed)).get(charted))
-        bars(canvas, panel(canvas, right, charted, "by step"), values, index, room=CHART_STEPS)
+        bars(canvas, panel(canvas, right, charted, "by step"), values, index, room=_CHARTED_STEPS)
     rows = [[name, words.brief(value, 200)] for name, value in found[:100]]
     table(canvas, panel(canvas, box, "Facts"), rows, [2, 3], faults=marked)
 

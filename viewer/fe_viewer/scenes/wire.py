@@ -19,6 +19,7 @@ Rows = list[tuple[str, str]]
 _REFUSED = "refused"
 _PLACES = ("inputs", "atlas", *MARKERS, _REFUSED)
 _ROUTING = ("demux", "exclusive", "marker", "no_fallthrough", "bad_frame", "step_zero")
+_OF_THE_CANVAS = ("dense", "sparse", "lossless")
 _QUIET = {"settle": "The background work finishes.", "restart": "A new instance starts."}
 _DAMAGE = {
     "cut": "cut short",
@@ -34,14 +35,14 @@ class WireScene(Scene[Observer, None]):
         if played.op in _QUIET:
             headline(canvas, _QUIET[played.op], fault=moment.failing)
             return
-        broken = (self.case.invariant or "").partition(".")[2] if moment.failing else ""
+        broken = (self.case.invariant or "").removeprefix("wire.") if moment.failing else ""
         complaint, in_sent, in_reply = _complaint(broken, facts, played.args)
-        room = headline(canvas, complaint or _story(moment), fault=moment.failing)
+        room = headline(canvas, complaint or _story(moment, misrouted=broken in _ROUTING), fault=moment.failing)
         left, middle, right = room.columns(5, 3, 6)
         if played.op == "encode":
             _draw_rows(canvas, left, "Given to encode", "", self._given(played.args), in_sent)
         else:
-            marked = () if broken in ("dense", "sparse", "lossless") else in_sent
+            marked = () if broken in _OF_THE_CANVAS else in_sent
             _draw_frame(canvas, left, "Frame sent", b64decode(played.seen["frame"]), marked)
         _draw_route(canvas, middle, facts, fault=broken in _ROUTING)
         if broken == "legacy":
@@ -105,7 +106,7 @@ def _complaint(broken: str, facts: Facts, args: Json) -> tuple[str, list[str], l
     return "", ["step_index"] if broken == "step_zero" else marked.get(kind, list(MARKERS)), []
 
 
-def _story(moment: Moment[Observer]) -> str:
+def _story(moment: Moment[Observer], *, misrouted: bool) -> str:
     facts, args = moment.facts, moment.played.args
     if "frame" not in facts:
         return "A canvas was refused." if facts["encoding"]["refused"] else "A canvas was encoded as a reply."
@@ -128,7 +129,7 @@ def _story(moment: Moment[Observer]) -> str:
         outcome = "raised an exception"
     else:
         outcome = "was refused" if frame["refused"] else "was served" if frame["reached"] else "got no answer"
-    if not moment.failing:
+    if not misrouted:
         return f"{sent} {outcome}."
     if frame["served_before"]:
         return f"{sent} {outcome}. It was served before the bad frame came."

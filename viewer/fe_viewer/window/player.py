@@ -32,7 +32,7 @@ class Player(Screen):
         self.stage, self.details, self.retrial = Stage(), Details(), Retrial(run)
         self._back = back
         self._waited = self._scrolled = 0.0
-        self._list = self._track = Box(0, 0, 0, 0)
+        self._track = Box(0, 0, 0, 0)
         self._held: Point = (0, 0)
         self._again: Film | None = None
         self.film.prepare(_FIRST_SLICE)
@@ -160,7 +160,7 @@ class Player(Screen):
         steps = self.film.case.steps
         canvas.rect(box, palette.WHITE)
         shown = around(self.index, len(steps), int(box.h * 0.36 // _STEP_ROW))
-        self._list, below = box.cut_top(len(shown) * _STEP_ROW + 8, gap=0)
+        below = box.cut_top(len(shown) * _STEP_ROW + 8, gap=0)[1]
         for row, index in enumerate(shown):
             line = Box(box.x, box.y + 4 + row * _STEP_ROW, box.w, _STEP_ROW)
             self._draw_step(canvas, line, index)

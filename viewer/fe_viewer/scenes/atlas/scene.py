@@ -52,7 +52,7 @@ class AtlasScene(Scene[AtlasObserver, Note]):
 
     def draw(self, canvas: Canvas, moment: Moment[AtlasObserver]) -> None:
         note = self.notes[moment.index]
-        broken = (self.case.invariant or "").partition(".")[2] if moment.failing else ""
+        broken = (self.case.invariant or "").removeprefix("atlas.") if moment.failing else ""
         text, place = complaint(broken, moment.facts, note, self.case.params) or (story(moment.played, note), "")
         lower, upper = headline(canvas, text, fault=moment.failing).cut_bottom(200)
         left, right = upper.columns(1, 1)
