@@ -5,9 +5,8 @@ import shlex
 import subprocess
 
 import pytest
-import typer
 
-from fe_conformance.cli import app
+from fe_conformance.cli.arguments import COMMANDS
 from fe_conformance.engine.job import plan_job
 from fe_conformance.report.pages import reference_pages
 from fe_conformance.spec.config import Config, Settings
@@ -45,9 +44,8 @@ def test_links_lead_somewhere(page):
 
 @each_page
 def test_commands_and_their_flags_exist(page):
-    commands = typer.main.get_command(app).commands
     for name, rest in re.findall(r"(?:^|`)fe-conformance ([a-z]+)([^`\n]*)", read(page), re.MULTILINE):
-        flags = {flag for param in commands[name].params for flag in param.opts}
+        flags = {flag for flag, _ in COMMANDS[name].arguments}
         assert set(re.findall(r"(?<!\S)--[\w-]+", rest)) <= flags, rest
 
 

@@ -1,42 +1,21 @@
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
-from fe_conformance.cli import options
+from fe_conformance.cli.settings import load_config
+from fe_conformance.engine.job import plan_job
+from fe_conformance.engine.runner import open_runner
+from fe_conformance.engine.timing import Timing, time_workload
 from fe_conformance.errors import AdapterFault
-
-if TYPE_CHECKING:
-    from fe_conformance.engine.timing import Timing
+from fe_conformance.report.terminal import plain, show, table
+from fe_conformance.spec.model import Workload
 
 # Within this factor of each other, two timings on a shared machine are the same.
 _FLAT_WITHIN = 1.5
 
 
-def bench(
-    *,
-    impl: options.Impl = None,
-    command: options.Command = None,
-    python: options.Python = None,
-    suites: options.Suites = None,
-    profiles: options.Profiles = None,
-    set: options.Assignments = None,
-    specs: options.Specs = None,
-    timeout: options.Timeout = None,
-    startup_timeout: options.Startup = None,
-    config: options.ConfigFile = None,
-) -> None:
-    """Time an implementation at several sizes.
-
-    It uses each suite's first claimed profile, or those named. Timings never decide conformance.
-    """
-    loaded = options.load_config(**locals())
-
-    from fe_conformance.engine.job import plan_job
-    from fe_conformance.engine.runner import open_runner
-    from fe_conformance.engine.timing import time_workload
-    from fe_conformance.report.terminal import plain, show, table
-
-    job, catalog = plan_job(loaded)
+def bench(**flags: Any) -> None:
+    job, catalog = plan_job(load_config(**flags))
     timed = False
     with open_runner(job, catalog) as runner:
         for suite, names in job.params.items():
@@ -47,14 +26,7 @@ def bench(
                 for workload in target.suite.workloads:
                     timings = [it for size in workload.sizes if (it := time_workload(target, link, workload, size))]
                     timed |= bool(timings)
-                    rows = [[f"  {it.size:,}", _duration(it.seconds_per_unit)] for it in timings]
-                    show([plain(f"{suite}/{profile}: {workload.name}", "bold")])
-                    show([table([f"  {workload.size}", f"per {workload.unit}"], rows)] if rows else [])
-                    show([plain(f"  {_growth(timings)}")])
-                    show(
-                        [plain(f"  Published, from other hardware: {workload.published}")] if workload.published else []
-                    )
-                    show([plain("")])
+                    _show(f"{suite}/{profile}", workload, timings)
                 if not job.settings.profiles:
                     break
     if not timed:
@@ -62,12 +34,22 @@ def bench(
     show([plain("Times include the adapter's shim and the pipe, which cost some microseconds a step.", "dim")])
 
 
+def _show(where: str, workload: Workload, timings: Sequence[Timing]) -> None:
+    parts = [plain(f"{where}: {workload.name}", "bold")]
+    if rows := [[f"  {it.size:,}", _duration(it.seconds_per_unit)] for it in timings]:
+        parts.append(table([f"  {workload.size}", f"per {workload.unit}"], rows))
+    parts.append(plain(f"  {_growth(timings)}"))
+    if workload.published:
+        parts.append(plain(f"  Published, from other hardware: {workload.published}"))
+    show([*parts, plain("")])
+
+
 def _duration(seconds: float) -> str:
     unit, scale = next((it for it in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * it[1] >= 1), ("ns", 1e9))
     return f"{seconds * scale:.1f} {unit}"
 
 
-def _growth(timings: Sequence["Timing"]) -> str:
+def _growth(timings: Sequence[Timing]) -> str:
     if len(timings) < 2:
         return "The implementation lacks an operation for this, or its declared inputs rule out some sizes."
     first, last = timings[0], timings[-1]

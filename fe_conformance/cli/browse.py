@@ -1,35 +1,24 @@
 """The commands that only read the specs."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+from fe_conformance.report.describe import invariant_in_full, invariant_list
+from fe_conformance.report.pages import suite_page
+from fe_conformance.report.text import printable
+from fe_conformance.spec.catalog import Catalog, read_specs
+from fe_conformance.spec.config import Config
 
-from fe_conformance.cli import options
 
-if TYPE_CHECKING:
-    from fe_conformance.spec.catalog import Catalog
-
-
-def _catalog(specs: list[str] | None, config: options.ConfigFile) -> "Catalog":
-    from fe_conformance.spec.catalog import Catalog, read_specs
-    from fe_conformance.spec.config import Config
-
+def _catalog(specs: list[str] | None, config: Path | None) -> Catalog:
     return Catalog(read_specs(Config(config, specs=specs).settings.specs))
 
 
 def list_invariants(
-    *,
-    suites: options.Suites = None,
-    specs: options.Specs = None,
-    config: options.ConfigFile = None,
-    as_json: options.AsJson = False,
+    *, suites: Sequence[str] = (), specs: list[str] | None = None, config: Path | None = None, as_json: bool = False
 ) -> None:
-    """List the suites, profiles and invariants."""
-    from fe_conformance.report.describe import invariant_list
-    from fe_conformance.report.text import printable
-
-    chosen = _catalog(specs, config).suites(suites or ())
+    chosen = _catalog(specs, config).suites(suites)
     if not as_json:
         print(printable("\n".join(invariant_list(chosen))))
         return
@@ -42,17 +31,7 @@ def list_invariants(
     print(json.dumps({"invariants": invariants, "suites": profiles}, indent=2))
 
 
-def explain(
-    id: Annotated[str, typer.Argument(metavar="ID", help="An invariant, such as fog.size, or a whole suite.")],
-    *,
-    specs: options.Specs = None,
-    config: options.ConfigFile = None,
-) -> None:
-    """Show one invariant in full, or a suite's reference page."""
-    from fe_conformance.report.describe import invariant_in_full
-    from fe_conformance.report.pages import suite_page
-    from fe_conformance.report.text import printable
-
+def explain(id: str, *, specs: list[str] | None = None, config: Path | None = None) -> None:
     catalog = _catalog(specs, config)
     lines = suite_page(catalog.suite(id)) if id in catalog.names else invariant_in_full(*catalog.invariant(id))
     print(printable("\n".join(lines)))

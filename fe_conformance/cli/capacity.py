@@ -1,29 +1,20 @@
 import json
 import re
-from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from fe_conformance.cli import options
 from fe_conformance.errors import UserError
-
-if TYPE_CHECKING:
-    from fe_conformance.observers.chunks.capacity import Layout
-    from fe_conformance.steps import Json
+from fe_conformance.observers.chunks.capacity import Layout, summarise
+from fe_conformance.steps import Json
 
 
 def capacity(
     *,
-    map_size: Annotated[str, typer.Option("--map", metavar="WxH", help="The map, in tiles.")] = "120x90",
-    viewport: Annotated[str, typer.Option(metavar="WxH", help="The screen, in pixels.")] = "390x844",
-    chunk: Annotated[int, typer.Option(metavar="N", help="A chunk's side, in tiles.")] = 16,
-    elevation: Annotated[int, typer.Option(metavar="PIXELS", help="How far tall tiles rise.")] = 0,
-    slots: Annotated[int | None, typer.Option(metavar="N", help="Also say where this many slots thrash.")] = None,
-    as_json: options.AsJson = False,
+    map_size: str = "120x90",
+    viewport: str = "390x844",
+    chunk: int = 16,
+    elevation: int = 0,
+    slots: int | None = None,
+    as_json: bool = False,
 ) -> None:
-    """Count the slots and the memory that a cache of isometric chunks needs."""
-    from fe_conformance.observers.chunks.capacity import Layout, summarise
-
     layout = Layout(
         *_size("--map", map_size, 2048),
         viewport=_size("--viewport", viewport, 8192),
@@ -48,7 +39,7 @@ def _size(flag: str, text: str, most: int) -> tuple[int, int]:
     return width, height
 
 
-def _lines(layout: "Layout", summary: "Json") -> list[str]:
+def _lines(layout: Layout, summary: Json) -> list[str]:
     def needs(count: int, camera: list[float], memory: int) -> str:
         return f"{count:,} slots, as at camera ({camera[0]:.12g}, {camera[1]:.12g}): {_memory(memory)}"
 

@@ -1,20 +1,11 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from fe_conformance.report.compare import changes, load_report, side_by_side, titles, totals
+from fe_conformance.report.pages import markdown_table, markdown_text
+from fe_conformance.report.terminal import STYLES, plain, show, table
 
 
-def compare(
-    paths: Annotated[list[Path], typer.Argument(metavar="REPORT...", help="report.json files, or results folders.")],
-    *,
-    summary: Annotated[bool, typer.Option("--summary", help="Only one row for each run.")] = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown tables.")] = False,
-) -> None:
-    """Show runs side by side and, for two, what changed."""
-    from fe_conformance.report.compare import changes, load_report, side_by_side, titles, totals
-    from fe_conformance.report.pages import markdown_table, markdown_text
-    from fe_conformance.report.terminal import STYLES, plain, show, table
-
+def compare(paths: list[Path], *, summary: bool = False, markdown: bool = False) -> None:
     reports = [load_report(path) for path in paths]
     names = titles(reports, paths)
     for header, rows in [*([] if summary else side_by_side(reports, names)), totals(reports, names)]:

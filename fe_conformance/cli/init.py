@@ -1,24 +1,14 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
+from fe_conformance.adapter.platform import join_command
 from fe_conformance.errors import UserError, suggest
+from fe_conformance.report.text import printable
+from fe_conformance.spec.catalog import Catalog
+from fe_conformance.spec.json_file import write_atomically
+from fe_conformance.starters import LANGUAGES
 
 
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing. No file is overwritten.")],
-    *,
-    suite: Annotated[str, typer.Option(metavar="NAME", help="The suite to plug in to.")],
-    lang: Annotated[str, typer.Option(metavar="python|node", help="The adapter's language.")] = "python",
-) -> None:
-    """Write an adapter, an engine and a config that run at once."""
-    from fe_conformance.adapter.platform import join_command
-    from fe_conformance.report.text import printable
-    from fe_conformance.spec.catalog import Catalog
-    from fe_conformance.spec.json_file import write_atomically
-    from fe_conformance.starters import LANGUAGES
-
+def init(folder: Path, *, suite: str, lang: str = "python") -> None:
     if lang not in LANGUAGES:
         raise UserError(f"There is no SDK for {lang!r}. {suggest(lang, LANGUAGES)} For others, see docs/protocol.md.")
     files = LANGUAGES[lang](Catalog().suite(suite).name)

@@ -1,35 +1,31 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Any
 
-import typer
+import msgspec
 
-from fe_conformance.cli import options
-from fe_conformance.errors import UserError
+from fe_conformance.cli.settings import load_config
+from fe_conformance.engine.cases import Case, load_case
+from fe_conformance.engine.job import Job, check_case
+from fe_conformance.engine.runner import Outcome, replay_case
+from fe_conformance.errors import UserError, suggest
+from fe_conformance.report.terminal import case_story, plain, show
+from fe_conformance.spec.catalog import Catalog, read_specs
+from fe_conformance.spec.config import Config
+from fe_conformance.spec.schemas import check_value
 
-if TYPE_CHECKING:
-    from fe_conformance.engine.cases import Case
-    from fe_conformance.engine.runner import Outcome
-    from fe_conformance.spec.config import Config
 
-
-def run_again(case: "Case", path: Path, config: "Config", *, debug: bool = False) -> "Outcome":
+def run_again(case: Case, path: Path, config: Config, *, debug: bool = False) -> Outcome:
     """Runs a case on the configured implementation, in a new process. Nothing in the case chooses what is run."""
-    import msgspec
-
-    from fe_conformance.engine.job import Job, check_case
-    from fe_conformance.engine.runner import replay_case
-    from fe_conformance.spec.catalog import Catalog, read_specs
-    from fe_conformance.spec.schemas import check_value
-
     sources = read_specs(config.settings.specs)
     catalog = Catalog(sources)
     suite = check_case(case, str(path), catalog)
     params = dict(case.params)
     for name, node in config.assignments():
+        # Only `--set`, which has no line, wins over the params that the case was saved with.
         if not node.line:
             param = name.removeprefix(f"{suite.name}.")
             if param not in suite.params:
-                raise node.error(f"{suite.name} has no param {param!r}.")
+                raise node.error(f"{suite.name} has no param {param!r}. {suggest(param, suite.params)}")
             check_value(node, suite.params[param], param)
             params[param] = node.value
     job = Job(config.settings, sources, {}, {}, [])
@@ -40,7 +36,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def conclude(saved: "Case", outcome: "Outcome") -> tuple[int, str]:
+def conclude(saved: Case, outcome: Outcome) -> tuple[int, str]:
     """The exit code of a replay, and the same in words."""
     if outcome.faults:
         code, verdict = 3, "the adapter crashed, hung or broke the protocol"
@@ -57,26 +53,8 @@ def conclude(saved: "Case", outcome: "Outcome") -> tuple[int, str]:
     return code, verdict
 
 
-def replay(
-    case: Annotated[Path, typer.Argument(metavar="CASE", help="A file from a results folder's cases/.")],
-    *,
-    impl: options.Impl = None,
-    command: options.Command = None,
-    python: options.Python = None,
-    set: options.Assignments = None,
-    specs: options.Specs = None,
-    timeout: options.Timeout = None,
-    startup_timeout: options.Startup = None,
-    wire_log: options.WireLog = None,
-    config: options.ConfigFile = None,
-    pdb: Annotated[bool, typer.Option("--pdb", help="Stop a Python implementation in the failing step.")] = False,
-) -> None:
-    """Run a saved case again, under the params that it was saved with."""
-    loaded = options.load_config(**{name: value for name, value in locals().items() if name not in ("case", "pdb")})
-
-    from fe_conformance.engine.cases import load_case
-    from fe_conformance.report.terminal import case_story, plain, show
-
+def replay(case: Path, *, pdb: bool = False, **flags: Any) -> int:
+    loaded = load_config(**flags)
     saved = load_case(case)
     adapter = loaded.settings.adapter_for(saved.suite)
     if pdb and adapter.command:
@@ -86,4 +64,4 @@ def replay(
         show(case_story(found))
     code, verdict = conclude(saved, outcome)
     show([plain(f"On {adapter.label}, {verdict}.", "bold red" if code else "bold green")])
-    raise typer.Exit(code)
+    return code

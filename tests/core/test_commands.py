@@ -115,9 +115,15 @@ def test_a_suite_that_was_asked_for_must_be_claimed(bag):
 def test_compare_says_what_changed(bag):
     cli("run", "--out", "before", cwd=bag)
     cli("run", "--out", "after", "--impl", "good.py", cwd=bag)
-    assert (
-        "inventory.conserved (default): failed -> passed" in cli("compare", "before", "after/report.json", cwd=bag).out
-    )
+    compared = cli("compare", "before", "--markdown", "after/report.json", cwd=bag)
+    assert "- inventory.conserved (default): failed -> passed" in compared.out
+
+
+def test_a_reader_that_goes_away_gets_no_traceback(tmp_path):
+    command = [sys.executable, "-m", "fe_conformance", "list"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as listing:
+        listing.stdout.close()
+        assert listing.stderr.read() == b""
 
 
 def test_pdb_stops_in_the_failing_step(bag):
@@ -227,6 +233,10 @@ def test_the_page_opens_in_chromium(hostile):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
+        ([], "Check an implementation"),
+        (["rn"], "choose from"),
+        (["run", "--sutie", "fog"], "Did you mean '--suite'"),
+        (["run", "--seed", "many"], "--seed"),
         (["run", "--suite", "fgo"], "Did you mean 'fog'"),
         (["run", "--profile", "ram8"], "Did you mean 'ram-8'"),
         (["run", "--set", "save_chars"], "PARAM=VALUE"),
