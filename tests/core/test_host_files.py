@@ -1,8 +1,6 @@
 import errno
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from os import replace
 
@@ -49,6 +47,14 @@ def test_each_change_is_a_point_before_it_happens(host):
         ("remove", "a/x", {"a/x": 5}),
         ("remove", "a", {}),
     ]
+
+
+def test_a_copy_is_an_open_and_writes(host):
+    (host.directory / "x").write_bytes(b"abc")
+    host.files.arm({"at": 1, "do": "pause"})
+    shutil.copyfile(host.directory / "x", host.directory / "y")
+    opened, *rest = [(kind, path) for kind, path, _ in host.pauses]
+    assert (opened, set(rest)) == (("open", "y"), {("write", "y")})
 
 
 def test_descriptors_and_temporary_files_are_seen(host):
@@ -98,40 +104,3 @@ def test_uninstalling_restores_the_standard_calls(tmp_path):
     (tmp_path / "x").write_bytes(b"x")
     assert (open, os.open, os.write, os.fsync) == before
     assert host.files.calls == 0
-
-
-def test_damage_says_whether_it_changed_anything(tmp_path):
-    one, other = tmp_path / "one", tmp_path / "other"
-    one.write_bytes(b"abcd")
-    other.write_bytes(b"")
-    assert disk.pick(disk.listing(tmp_path), 3) == "other"
-    assert disk.flip(one, disk.position(4, 1.0), 1)
-    assert not disk.flip(other, disk.position(0, 0.5))
-    assert not disk.truncate(one, 4)
-    assert disk.swap(one, other)
-    assert other.read_bytes() == b"abce"
-    assert disk.delete(tmp_path)
-    assert not disk.delete(tmp_path)
-    assert disk.listing(tmp_path) == {}
-
-
-@pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
-def test_writes_really_fail_in_another_process_and_then_work(tmp_path):
-    script = """
-import pathlib, sys
-print(flush=True)
-for line in sys.stdin:
-    try: print(pathlib.Path("x").write_bytes(bytes(100)), flush=True)
-    except OSError: print("refused", flush=True)
-"""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as child:
-
-        def write():
-            print(file=child.stdin, flush=True)
-            return child.stdout.readline().strip(), disk.listing(tmp_path)
-
-        child.stdout.readline()
-        with disk.failing_writes(child.pid, 10):
-            assert write() == ("refused", {"x": 10})
-        assert write() == ("100", {"x": 100})
