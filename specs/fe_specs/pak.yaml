@@ -29,7 +29,9 @@ capabilities:
     about: >-
       During a bake, each call that changes a file in the directory is a pause point too, and can fail. The kinds are
       `open` (for writing), `write` (one that reaches the system), `sync`, `truncate`, `rename`, `link`, `remove` and
-      `mkdir`. The SDKs supply this by wrapping the standard file calls.
+      `mkdir`. A call that does several of these counts as each of them: a recursive remove is a `remove` for each
+      file and each folder, and a copy is an `open` and one `write` or more. The SDKs supply this by wrapping the
+      standard file calls.
   host-identity: {about: "When a source has `ids`, the bake uses them in place of its own hash."}
   reaps: {about: A bake removes the temporary files of bakes that were killed.}
   receipts: {about: "`read` gives each key's offset, length and CRC-32, and lists the keys in the table's order."}
@@ -362,11 +364,12 @@ facts:
     fired: At how many points the fault really happened. Each list below names such points.
     torn: The destination ended as neither the old file nor a whole new one.
     unreported: The bake claimed success, and the destination is not the whole new file.
-    replaced: The bake reported an error, and the old file is gone, though the new one was not in place by the pause.
     uncounted: It did so after a source call had failed, and its report has no `failures` above 0.
+    replaced: The bake reported an error, and the old file is gone, though the new one was not in place by the pause.
     crashed: An exception escaped that is none of the bake's errors.
     littered: A file was left that clean bakes do not leave, and it was not a removal that failed.
     from_afar: The destination was about to be renamed into place, and no other file in the directory could hold it.
+    stuck: The next bake failed, though it met no fault and the directory had been put back as it was.
     disturbed: Of two overlapping bakes one failed, or the destination ended as the whole file of neither.
     orphaned: How many kills left a file behind.
     unreaped: Such a file was still there after the next bake, or that bake failed.
@@ -498,6 +501,9 @@ invariants:
       - when: fault.fired > 0 and fault.how == 'rival'
         assert: fault.disturbed == []
       - assert: refusal.litter == []
+      # What a bake leaves in the process, such as a lock that it still holds, is litter too.
+      - when: fault.stuck != []
+        assert: fault.stuck == []
 
   - id: pak.orphans
     says: After a kill the next bake removes what was left, without harming a bake that is running.
@@ -740,7 +746,7 @@ scenarios:
     example: [interrupt: {how: rival}]
 
   - name: long-cancel
-    about: A cancellation early in the headers, and one early in the extractions.
+    about: A cancellation early in the headers, one early in the meshes, and one early in the other assets.
     for: {workers: [1, 3]}
     example:
       - for: {first: "[2, 12 * cancel_calls + 8]"}
@@ -752,6 +758,7 @@ scenarios:
               crowd: =12 * cancel_calls
               shapes: =12 * cancel_calls
               workers: =workers
+      - interrupt: {how: cancel, first: 8, count: 1, assets: "=min(12 * cancel_calls, 1000)", workers: =workers}
 
   - name: writer-rules
     needs: [writer]

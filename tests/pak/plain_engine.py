@@ -8,6 +8,7 @@ for a cancellation only now and then, and keeps a log beside the pak.
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 import time
 import zlib
@@ -95,6 +96,49 @@ class Plain(PakAdapter):
 
 class WithHostFiles(Plain):
     capabilities = ("host-files",)
+
+
+class KeepsBackup(WithHostFiles):
+    """Correct too: a bake over an old pak leaves a copy of it."""
+
+    def publish(self, path, data):
+        if os.path.exists(path):
+            shutil.copyfile(path, f"{path}.bak")
+        super().publish(path, data)
+
+
+class LocksWithFolder(Plain):
+    """Correct too: it never promised to clear the lock that a kill leaves."""
+
+    inputs = Plain.inputs | {"serial_bakes": True}
+
+    def bake(self, path, source, version, workers):
+        os.mkdir(f"{path}.lock")
+        try:
+            super().bake(path, source, version, workers)
+        finally:
+            os.rmdir(f"{path}.lock")
+
+
+# ---- Wrong from here on.
+
+
+class StaysBusy(Plain):
+    """Refuses every bake after one that failed."""
+
+    busy = False
+
+    def bake(self, path, source, version, workers):
+        if self.busy:
+            raise Rejected("failed")
+        self.busy = True
+        super().bake(path, source, version, workers)
+        self.busy = False
+
+
+class DeafAmongAssets(Plain):
+    def ask(self, source, call, subject):
+        return call(subject) if call == source.extract_asset else super().ask(source, call, subject)
 
 
 class InPlace(Plain):

@@ -7,7 +7,8 @@ from fe_conformance.observers.pak.catalogue import payload
 from fe_conformance.observers.pak.collisions import confusable_pairs
 from fe_conformance.observers.pak.legal import legal
 from fe_conformance.observers.pak.observer import PakObserver
-from fe_conformance.observers.pak.tuples import Shape, fnv, legacy, neighbours
+from fe_conformance.observers.pak.reading import absent_keys
+from fe_conformance.observers.pak.tuples import U32, Shape, fnv, legacy, neighbours
 from fe_conformance.steps import Reply, Setup, Step
 
 INPUTS = {"cell_type": 3, "other_types": [1], "fixed_version": True, "serial_bakes": True}
@@ -42,6 +43,10 @@ def test_twin_payloads_differ_with_one_length_and_checksum():
     twins = [payload(label, 64, twins=True) for label in range(50)]
     assert len(set(twins)) == 50
     assert len({(len(it), zlib.crc32(it)) for it in twins}) == 1
+
+
+def test_a_missing_key_is_asked_for_even_when_every_neighbour_of_the_ends_is_there():
+    assert absent_keys({(3, file) for file in (0, 1, U32 - 1, U32)}) == [(3, 2)]
 
 
 def test_no_surfaces_is_a_neighbour_of_one_zero():

@@ -26,12 +26,26 @@ def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no
     assert len(ids_with(verdict, "passed")) == 15
 
 
+def test_a_backup_of_the_old_pak_is_not_litter():
+    (outcome,) = outcomes(f"{ENGINES}:KeepsBackup", "every-point")
+    assert outcome.checks["pak.cleanup"] > 0
+    assert not outcome.failures
+
+
+def test_a_folder_that_a_kill_left_does_not_stop_the_later_kills():
+    (outcome,) = outcomes(f"{ENGINES}:LocksWithFolder", "every-point")
+    assert not outcome.failures
+    assert outcome.tally["faults that fired (kill)"] == len(["header", "extract"])
+
+
 @pytest.mark.parametrize(
     ("engine", "scenario", "invariant"),
     [
         ("Hollow", "equal-checksums", "pak.addressable"),
         ("Timid", "equal-checksums", "pak.no_silent_collision"),
         ("GivesUpQuietly", "every-point", "pak.preserve"),
+        ("StaysBusy", "every-point", "pak.cleanup"),
+        ("DeafAmongAssets", "long-cancel", "pak.cancel"),
         ("RefusesOnlyOlder", "every-blob", "pak.stale"),
         ("RefusesOnlyNewer", "every-blob", "pak.stale"),
         pytest.param("InPlace", "full-disk", "pak.atomic", marks=needs_failing_writes),

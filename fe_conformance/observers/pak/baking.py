@@ -6,7 +6,7 @@ from random import Random
 from fe_conformance.observers.pak.catalogue import Catalogue
 from fe_conformance.observers.pak.engine import Engine, error_type
 from fe_conformance.observers.pak.reading import Reading
-from fe_conformance.observers.pak.tuples import U16, Shape, legacy
+from fe_conformance.observers.pak.tuples import U16, Fields, Shape, legacy
 from fe_conformance.steps import Json, Reply, Setup
 
 _MOST_PAIRS = 32
@@ -15,14 +15,17 @@ _MOST_PAIRS = 32
 def birthday_search(engine: Engine, count: int) -> list[Shape]:
     """The tuples of the first pairs, among `count` that look like a game's, to which the engine gives one id."""
     random = Random(0)
-    draws = (random.getrandbits(64) for _ in range(count))
-    shapes = [Shape(it >> 52, it >> 48 & 15, (it >> 32 & U16, it >> 16 & U16, it & U16)) for it in draws]
-    first: dict[str, Shape] = {}
-    found: list[Shape] = []
-    for id_, shape in zip(engine.ids(shapes), shapes, strict=False):
-        if first.setdefault(id_, shape) != shape and len(found) < 2 * _MOST_PAIRS:
-            found += [first[id_], shape]
-    return found
+    draws = [random.getrandbits(64) for _ in range(count)]
+    first: dict[str, int] = {}
+    found: list[int] = []
+    for id_, draw in zip(engine.ids(map(_tuple_of, draws)), draws, strict=False):
+        if first.setdefault(id_, draw) != draw and len(found) < 2 * _MOST_PAIRS:
+            found += [first[id_], draw]
+    return [Shape(*_tuple_of(draw)) for draw in found]
+
+
+def _tuple_of(bits: int) -> Fields:
+    return bits >> 52, bits >> 48 & 15, (bits >> 32 & U16, bits >> 16 & U16, bits & U16)
 
 
 def source_calls(reply: Reply) -> Json:

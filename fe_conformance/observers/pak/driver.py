@@ -119,10 +119,7 @@ class PakDriver(Driver[PakObserver]):
             return self._second
 
         self._last = None
-        trials = Trials(engine, self.setup, step.args, second_process)
-        tried = getattr(trials, step.op)() if trials.prepare() else []
-        engine.restore({})
-        return {"trials": to_builtins(tried)}
+        return {"trials": to_builtins(Trials(engine, self.setup, step.args, second_process).run(step.op))}
 
     def _write(self, engine: Engine, step: Step) -> tuple[Reply, Json]:
         writing = self._writing

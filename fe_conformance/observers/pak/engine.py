@@ -1,15 +1,16 @@
 """The adapter under test and its directory, as the driver's steps use them."""
 
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers import disk
 from fe_conformance.observers.base import Link
 from fe_conformance.observers.pak.catalogue import VERSION, Contents, Key
-from fe_conformance.observers.pak.tuples import Shape
+from fe_conformance.observers.pak.tuples import Fields
 from fe_conformance.steps import UNCAUGHT, Error, Json, Reply
 
 _IDS_PER_CALL = 20_000
@@ -74,11 +75,11 @@ class Engine:
         self.link.kill()
         self.note(self.link.begin(env=env))
 
-    def ids(self, shapes: Sequence[Shape]) -> list[str]:
+    def ids(self, tuples: Iterable[Fields]) -> list[str]:
         """Each tuple's id, or none at all after a crash."""
         ids: list[str] = []
-        for start in range(0, len(shapes), _IDS_PER_CALL):
-            batch = shapes[start : start + _IDS_PER_CALL]
+        rest = iter(tuples)
+        while batch := list(islice(rest, _IDS_PER_CALL)):
             reply = self.call("identity", {"tuples": batch})
             if reply.error:
                 return []

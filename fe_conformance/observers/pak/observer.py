@@ -31,6 +31,7 @@ SYMPTOMS: dict[str, Callable[[Trial], object]] = {
     "from_afar": lambda it: it.from_afar,
     "disturbed": lambda it: it.error or it.second_error or it.destination not in ("new", "rival"),
     "unreaped": lambda it: it.unreaped or it.second_error,
+    "stuck": lambda it: it.next_error,
 }
 """The `fault` group's lists, each with the trials that it names."""
 

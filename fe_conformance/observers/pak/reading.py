@@ -2,7 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Collection
+from itertools import count, pairwise
 
 from fe_conformance.observers.pak.catalogue import Contents, Key
 from fe_conformance.observers.pak.engine import Answer, Engine
@@ -13,6 +14,14 @@ _MOST_READ = 4000
 _ROWS_KEPT = 16
 
 
+def absent_keys(present: Collection[Key]) -> list[Key]:
+    """At least one. They lie next to real keys, where a careless binary search lands on one."""
+    lowest, highest = min(present), max(present)
+    near = [(kind, (file + step) & U32) for kind, file in (lowest, highest) for step in (-1, 1)]
+    absent = [key for key in dict.fromkeys([*near, (lowest[0], highest[1])]) if key not in present]
+    return absent or [next((lowest[0], file) for file in count() if (lowest[0], file) not in present)]
+
+
 class Reading:
     def __init__(self, engine: Engine, contents: Contents) -> None:
         self.contents = contents
@@ -20,19 +29,13 @@ class Reading:
         keys = sorted(contents.blob_of)
         if len(keys) > _MOST_READ:
             keys = sorted({*keys[:: len(keys) // _MOST_READ + 1], keys[-1], *contents.notable})
-        absent = self._absent_keys(keys[0], keys[-1])
-        opened = engine.read(contents, [*keys, *absent])
+        opened = engine.read(contents, [*keys, *absent_keys(contents.blob_of)])
         self.error, self.listed = opened.error, opened.listed
         self.answers = {key: answer for key, answer in opened.answers.items() if key in contents.blob_of}
         self.absent = {key: answer for key, answer in opened.answers.items() if key not in contents.blob_of}
         self.by_blob: dict[int, list[Answer]] = defaultdict(list)
         for key, answer in self.answers.items():
             self.by_blob[contents.blob_of[key]].append(answer)
-
-    def _absent_keys(self, lowest: Key, highest: Key) -> list[Key]:
-        """Next to real keys, where a careless binary search lands on one."""
-        near = [(kind, (file + step) & U32) for kind, file in (lowest, highest) for step in (-1, 1)]
-        return [key for key in dict.fromkeys([*near, (lowest[0], highest[1])]) if key not in self.contents.blob_of]
 
     def is_right(self, key: Key) -> bool:
         return self.answers[key].payload == self.contents.payloads[self.contents.blob_of[key]]

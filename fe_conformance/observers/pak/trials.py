@@ -1,6 +1,8 @@
 """Bakes one catalogue again and again, each time with a fault at another point, and records what each one left."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -38,6 +40,8 @@ class Trial(Struct, omit_defaults=True):
     second_error: str | None = None
     """Of the rival's bake, or of the bake after a kill."""
     unreaped: list[str] = []
+    next_error: str | None = None
+    """Of the next bake, if that met no fault."""
 
     @property
     def point(self) -> str:
@@ -45,35 +49,63 @@ class Trial(Struct, omit_defaults=True):
 
 
 class Trials:
-    def __init__(self, engine: Engine, setup: Setup, args: Json, rival: Callable[[], Link]) -> None:
+    """One `interrupt` or `starve` step. The method for each `how` gives whether its fault really happened."""
+
+    def __init__(self, engine: Engine, setup: Setup, args: Json, second_process: Callable[[], Link]) -> None:
         self._engine = engine
         self._args = args
-        self._second_process = rival
+        self._second_process = second_process
         self._reaps = "reaps" in setup.capabilities
         self._older, self._catalogue, self._other = (Catalogue(setup, args, edition=it) for it in (1, 0, 2))
         self._name = self._catalogue.contents.name
         self._request = self._catalogue.request(args["workers"])
 
-    def prepare(self) -> bool:
-        """Bakes undisturbed, to get an old file and to learn what the engine keeps beside a pak, such as a lock."""
-        clean = []
-        for catalogue in (self._older, self._catalogue):
-            self._engine.restore({})
-            if self._engine.bake(catalogue.request(1)).error or not Reading(self._engine, catalogue.contents).whole:
-                return False
-            clean.append(self._engine.snapshot())
-        self._start = clean[0] if self._args["old"] else {}
-        self._expected = {self._name, *self._start, *(clean[0].keys() & clean[1].keys())}
-        self._size = len(clean[1].get(self._name, b""))
+    def run(self, op: str) -> list[Trial]:
+        """Leaves no file in the directory."""
+        sound = self._prepare()
+        self._usual_folders = self._folders()
+        trials = [] if not sound else self._starve() if op == "starve" else self._interrupt()
+        self._reset({})
+        return trials
+
+    def _prepare(self) -> bool:
+        """Bakes undisturbed, to get an old file and to learn what the engine keeps beside a pak, such as a backup."""
+        older = self._clean_bake(self._older, {})
+        if older is None:
+            return False
+        self._start = older if self._args["old"] else {}
+        newer = self._clean_bake(self._catalogue, self._start)
+        if newer is None:
+            return False
+        self._usual_files = {self._name, *self._start, *newer}
+        self._size = len(newer.get(self._name, b""))
         return True
 
-    def interrupt(self) -> list[Trial]:
-        first, trials = self._args["first"], []
+    def _clean_bake(self, catalogue: Catalogue, start: dict[str, bytes]) -> dict[str, bytes] | None:
+        """The files that it leaves, or None if it gives no whole pak."""
+        self._engine.restore(start)
+        whole = not self._engine.bake(catalogue.request(1)).error and Reading(self._engine, catalogue.contents).whole
+        return self._engine.snapshot() if whole else None
+
+    def _reset(self, files: dict[str, bytes]) -> None:
+        # A folder may be a lock, which a kill or a failed removal would leave in the next bake's way.
+        for folder in self._folders() - self._usual_folders:
+            disk.delete(folder)
+        self._engine.restore(files)
+
+    def _folders(self) -> set[Path]:
+        return {Path(folder) for folder, _, _ in os.walk(self._engine.link.directory)}
+
+    def _interrupt(self) -> list[Trial]:
+        first = self._args["first"]
+        trials: list[Trial] = []
         for call in range(first, first + self._args["count"]):
-            self._engine.restore(self._start)
+            self._reset(self._start)
             plan = {"at": call, "do": "pause", "part": self._args["part"]}
             reply = self._engine.call("bake", self._request | {"plan": plan})
             if reply.paused is None:
+                if trials:
+                    trials[-1].next_error = error_type(reply)
                 break
             where = reply.paused if isinstance(reply.paused, dict) else {}
             if not all(isinstance(where.get(field), str) for field in ("kind", "path")):
@@ -88,12 +120,12 @@ class Trials:
                 break
         return trials
 
-    def starve(self) -> list[Trial]:
+    def _starve(self) -> list[Trial]:
         count, trials = self._args["count"], []
         # Under the limit, Python would leave half-written bytecode beside any module that it first imports.
         self._engine.restart({"PYTHONDONTWRITEBYTECODE": "1"})
         for limit in ((self._size - 1) * (count - index) // count for index in range(count)):
-            self._engine.restore(self._start)
+            self._reset(self._start)
             with disk.failing_writes(self._engine.link.pid, limit):
                 reply = self._engine.bake(self._request)
             trial = Trial(limit, "limit")
@@ -165,7 +197,7 @@ class Trials:
         failures = (reply.result or {}).get("failures")
         trial.counted_failures = isinstance(failures, int) and failures > 0
         trial.after = self._engine.listing()
-        trial.leftovers = [name for name in trial.after if name not in self._expected]
+        trial.leftovers = [name for name in trial.after if name not in self._usual_files]
         if self._is_old():
             trial.destination = "old"
         elif self._name not in trial.after:

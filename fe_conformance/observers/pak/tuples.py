@@ -6,6 +6,9 @@ from fe_conformance.steps import Json
 
 U16, U32 = 0xFFFF, 0xFFFFFFFF
 
+Fields = tuple[int, int, tuple[int, ...]]
+"""A `Shape` as a plain tuple, which is far cheaper to make."""
+
 
 class Shape(NamedTuple):
     """The tuple. It encodes as the protocol's [environment, structure, [surfaces]]."""
