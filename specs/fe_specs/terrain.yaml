@@ -441,13 +441,14 @@ scenarios:
     effort: normal
     when: 384 * spacings[-1] <= inputs.range_m
     example:
+      # The overlap comes first, since it is not held to a canvas that had other workers.
+      - derive: {step_index: =len(spacings) - 1, extent: [216, 120], center: ["=101 * spacings[-1]", 0]}
+      - restart
       - derive: {step_index: =len(spacings) - 1, extent: [384, 216]}
       - for: {workers: "[2, 7] if 'workers' in capabilities else []"}
         do:
           - restart
           - derive: {step_index: =len(spacings) - 1, extent: [384, 216], workers: =workers}
-      - restart
-      - derive: {step_index: =len(spacings) - 1, extent: [216, 120], center: ["=101 * spacings[-1]", 0]}
 
   - name: largest-canvas
     effort: deep

@@ -55,6 +55,11 @@ def test_an_ocean_round_the_origin_is_not_taken_for_a_constant():
     assert max(step.facts["variety"]["pairs"] for step in play.played(300)) < target.setup.params["probes"] / 2
 
 
+def test_the_usual_canvas_meets_both_an_overlap_and_other_workers():
+    verdict = check(scenarios=["usual-canvas"], effort="normal", **ONE_LADDER)
+    assert ids_with(verdict, "passed") >= {"terrain.window", "terrain.workers"}
+
+
 def test_empty_lists_earn_no_pass():
     verdict = check(impl=f"{WORLDS}:NoRivers", scenarios=["features"], **ONE_LADDER)
     assert "terrain.window" in ids_with(verdict, "passed")
