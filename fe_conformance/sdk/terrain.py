@@ -15,7 +15,7 @@ _DEFLATE_FROM_CELLS = 2**16
 
 
 def _pack(values: Any, code: str) -> memoryview:
-    """Little-endian bytes. Anything with `tolist`, such as a numpy array, is copied whole if it has the right type."""
+    """Little-endian bytes. A numpy array is copied whole if it has the right type, and else value by value."""
     packed: array[Any] = array(code)
     if hasattr(values, "tolist") and memoryview(values).format == code:
         packed.frombytes(values.tobytes())

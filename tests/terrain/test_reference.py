@@ -61,6 +61,12 @@ def test_threads_change_nothing(step):
     assert (alone.courses, alone.cliffs) == (shared.courses, shared.cliffs)
 
 
+@pytest.mark.parametrize("workers", [0, -1])
+def test_a_canvas_needs_a_worker(workers):
+    with pytest.raises(ValueError, match="at least one worker"):
+        TERRAIN.derive(request(0), workers)
+
+
 def test_a_seed_keeps_its_world():
     """Canvases are kept in caches, so a change here makes every stored one wrong."""
     digest = hashlib.sha256()

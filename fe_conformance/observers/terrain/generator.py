@@ -1,5 +1,7 @@
 """Draws runs of requests that ought to agree. Windows are small, since faults seldom need large ones."""
 
+from functools import cached_property
+
 from fe_conformance.observers.base import Generator
 from fe_conformance.observers.terrain.surveys import Seam
 from fe_conformance.observers.terrain.windows import Ladder, Window
@@ -15,7 +17,7 @@ def _derives(requests: list[Json]) -> list[Step]:
 
 
 class TerrainGenerator(Generator):
-    @property
+    @cached_property
     def _ladder(self) -> Ladder:
         return Ladder(self.setup)
 

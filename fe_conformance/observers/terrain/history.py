@@ -39,6 +39,7 @@ class Record(NamedTuple):
     before: tuple[list[Asked], list[Asked]]
     """The other requests that its process, and its instance, had served."""
     coarser: set[Asked]
+    """The coarser canvases of this place that its instance had derived and not evicted."""
 
     def against(self, earlier: "Record") -> Json:
         return {

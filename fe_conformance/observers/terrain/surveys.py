@@ -70,7 +70,7 @@ class Variety(Survey):
         ladder, what, which = self.ladder, self.args["what"], self.args["which"]
         seed, body = int(self.args["seed"]), self.args["body_id"]
         for probe in range(self.params["probes"]):
-            # A seed or a body need not show at every step: the coarsest may be drawn by hand.
+            # A seed or a body need not show at every step: the coarsest may be a fixed map.
             step = (self.args["step_index"] + probe * (what in ("seed", "body"))) % len(ladder.spacings)
             x, y, elsewhere = (self._anywhere(step, evenly=probe % 4 > 0) for _ in range(3))
             yield ladder.request(seed, body, step, Window(x, y, x + self._SIDE, y + self._SIDE))
@@ -171,8 +171,15 @@ class Reach(Survey):
                 shares.append(float(unequal(values[:, 1:], values[:, :-1]).mean()))
             near, far = sorted(shares[::2]), max(shares[1::2])
             found.append((field, near[len(near) * 3 // 4], far))
-        # A field that is mostly flat near the origin speaks for the edge only if it shows detail there.
-        return max(found, key=lambda it: (it[2] / it[1] if it[1] else 0.999 if it[2] else -1, it[1]))
+        return max(found, key=lambda it: (_share_kept(*it[1:]), it[1]))
+
+
+def _share_kept(near: float, far: float) -> float:
+    if near:
+        return far / near
+    # A field that is mostly flat near the origin speaks for the edge only if it shows detail there. Even then it
+    # ranks just below a field that keeps all of its detail, which is the better evidence.
+    return 0.999 if far else -1
 
 
 SURVEYS: dict[str, type[Survey]] = {"vary": Variety, "cross": Seam, "reach": Reach}

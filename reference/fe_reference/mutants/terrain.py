@@ -46,7 +46,7 @@ def _runs(cells: Integers) -> list[NDArray[Any]]:
 class GlobalSeed(ReferenceTerrain):
     """Opening a world sets one shared seed, which is not set back when an earlier world is asked for again."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         opened: tuple[int, ...] = ()
 
         def key(self, request: Request) -> int:
@@ -54,107 +54,87 @@ class GlobalSeed(ReferenceTerrain):
                 self.opened += (key,)
             return self.opened[-1]
 
-    engine = Engine
-
 
 @mutant("terrain.process-cache", "terrain.order_free")
 class ProcessCache(ReferenceTerrain):
     """A cache that belongs to the process, and so outlives every instance, leaves the body out of its key."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         keys: dict[int, int] = {}
 
         def key(self, request: Request) -> int:
             return self.keys.setdefault(request.seed, super().key(request))
-
-    engine = Engine
 
 
 @mutant("terrain.zero-seed", "terrain.pure")
 class ZeroSeed(ReferenceTerrain):
     """Seed 0 is taken for no seed, and one is picked at random."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return super().key(request) if request.seed else secrets.randbits(64)
-
-    engine = Engine
 
 
 @mutant("terrain.process-hash", "terrain.fresh_process")
 class ProcessHash(ReferenceTerrain):
     """The body's name goes through the language's own string hash, which each process salts."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return mix(request.seed, hash(request.body_id))
-
-    engine = Engine
 
 
 @mutant("terrain.local-time", "terrain.fresh_process")
 class LocalTime(ReferenceTerrain):
     """The world's founding date is read as local time, and goes into the key."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return mix(super().key(request), int(time.mktime((2000, 1, 1, 0, 0, 0, 0, 0, 0))))
-
-    engine = Engine
 
 
 @mutant("terrain.absolute-path", "terrain.fresh_process")
 class AbsolutePath(ReferenceTerrain):
     """A body is known by the full path of its file."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return mix(request.seed, zlib.crc32(os.fsencode(os.path.abspath(request.body_id))))
-
-    engine = Engine
 
 
 @mutant("terrain.normalised", "terrain.window")
 class Normalised(ReferenceTerrain):
     """Each window's heights are stretched to fill 0 to 255."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def derive(self, request: Request, workers: int = 1) -> Canvas:
             canvas = super().derive(request, workers)
             heights = canvas.fields["elev_q"]
             heights[:] = (heights - heights.min()) * (255 / max(1, np.ptp(heights)))
             return canvas
 
-    engine = Engine
-
 
 @mutant("terrain.even-extent", "terrain.window")
 class EvenExtent(ReferenceTerrain):
     """The window runs half its width each way from the centre, so an odd width comes out one short."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def cells(self, request: Request) -> Box:
             cells = super().cells(request)
             return cells._replace(right=cells.left + max(1, request.extent[0] // 2 * 2))
-
-    engine = Engine
 
 
 @mutant("terrain.upsampled", "terrain.no_chaining")
 class Upsampled(ReferenceTerrain):
     """Moisture is upsampled from a coarser canvas when one happens to be cached."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         cached: tuple[tuple[Request, Canvas], ...] = ()
 
         def derive(self, request: Request, workers: int = 1) -> Canvas:
             canvas = super().derive(request, workers)
             for other, coarse in self.cached:
-                if (other.seed, other.body_id, other.step_index + 1) == (
-                    request.seed,
-                    request.body_id,
-                    request.step_index,
-                ):
+                if self.key(other) == self.key(request) and other.step_index + 1 == request.step_index:
                     self.upsample(request, canvas, other, coarse)
             self.cached = (*self.cached[-7:], (request, canvas))
             return canvas
@@ -168,8 +148,6 @@ class Upsampled(ReferenceTerrain):
             moisture = coarse.fields["moisture_q"][np.ix_(ys[rows], xs[columns])]
             canvas.fields["moisture_q"][np.ix_(rows, columns)] = moisture
 
-    engine = Engine
-
     def evict(self) -> None:
         self.start()
 
@@ -178,93 +156,77 @@ class Upsampled(ReferenceTerrain):
 class BandStream(ReferenceTerrain):
     """Each row band scatters trees from a random stream of its own."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def band(self, noise: Noise, trunk: Patch, cells: Box, spacing: int) -> dict[str, NDArray[Any]]:
             fields = super().band(noise, trunk, cells, spacing)
             trees = np.random.default_rng(noise.key).random(fields["vegetation"].shape) < 0.3
             fields["vegetation"][trees] = 6
             return fields
 
-    engine = Engine
-
 
 @mutant("terrain.constant", "terrain.sensitive")
 class Constant(ReferenceTerrain):
     """Every cell is the same."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def paint(self, noise: Noise, cells: Box, spacing: int, workers: int) -> Canvas:
             width, height = cells.right - cells.left, cells.bottom - cells.top
             fields = {name: np.ones((height, width), kind) for name, kind in FIELD_TYPES.items()}
             return Canvas(width, height, fields, [], [])
-
-    engine = Engine
 
 
 @mutant("terrain.seed-as-double", "terrain.sensitive")
 class SeedAsDouble(ReferenceTerrain):
     """The seed passes through a double, as a JavaScript number does."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return super().key(replace(request, seed=int(float(request.seed)) % 2**64))
-
-    engine = Engine
 
 
 @mutant("terrain.signed-seed", "terrain.sensitive")
 class SignedSeed(ReferenceTerrain):
     """The seed's top bit is masked off, to keep it positive in a signed integer."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return super().key(replace(request, seed=request.seed & 2**63 - 1))
-
-    engine = Engine
 
 
 @mutant("terrain.short-body", "terrain.sensitive")
 class ShortBody(ReferenceTerrain):
     """Only the first eight characters of a body's name count."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def key(self, request: Request) -> int:
             return super().key(replace(request, body_id=request.body_id[:8]))
-
-    engine = Engine
 
 
 @mutant("terrain.float32", "terrain.far")
 class Float32(ReferenceTerrain):
     """Positions pass through 32-bit floats."""
 
-    class Engine(_Misplaced):
+    class engine(_Misplaced):
         def misplace(self, metres: Integers, spacing: int) -> Integers:
             return metres.astype(np.float32).astype(np.int64)
-
-    engine = Engine
 
 
 @mutant("terrain.unsigned", "terrain.smooth")
 class Unsigned(ReferenceTerrain):
     """Positions are unsigned, so that west of zero lies the far east."""
 
-    class Engine(_Misplaced):
+    class engine(_Misplaced):
         def misplace(self, metres: Integers, spacing: int) -> Integers:
             return metres % 2**48
-
-    engine = Engine
 
 
 @mutant("terrain.int32", "terrain.smooth")
 class Int32(ReferenceTerrain):
     """Positions wrap at 2^31 m."""
 
-    class Engine(_Misplaced):
+    class engine(_Misplaced):
         def misplace(self, metres: Integers, spacing: int) -> Integers:
             return metres.astype(np.int32).astype(np.int64)
-
-    engine = Engine
 
 
 @mutant("terrain.four-metre-step", "terrain.spacing")
@@ -280,43 +242,37 @@ class FourMetreStep(ReferenceTerrain):
 class AreaLimit(ReferenceTerrain):
     """Only the number of cells is limited, and not each side."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def check(self, request: Request) -> None:
             fits = 0 < request.extent[0] * request.extent[1] <= self.largest_extent[0] * self.largest_extent[1]
             super().check(replace(request, extent=(1, 1)) if fits else request)
-
-    engine = Engine
 
 
 @mutant("terrain.clamped-step", "terrain.limits")
 class ClampedStep(ReferenceTerrain):
     """A step past the ladder's end is served as the deepest."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def derive(self, request: Request, workers: int = 1) -> Canvas:
             return super().derive(replace(request, step_index=min(request.step_index, len(self.spacings) - 1)), workers)
-
-    engine = Engine
 
 
 @mutant("terrain.truncated-centre", "terrain.limits")
 class TruncatedCentre(ReferenceTerrain):
     """A centre off the grid is rounded toward zero."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def cells(self, request: Request) -> Box:
             spacing = self.spacings[request.step_index]
             x, y = (int(at / spacing) * spacing for at in request.center)
             return super().cells(replace(request, center=(x, y)))
-
-    engine = Engine
 
 
 @mutant("terrain.window-rivers", "terrain.sparse")
 class WindowRivers(ReferenceTerrain):
     """A river or a cliff is listed only if it starts inside the window."""
 
-    class Engine(Terrain):
+    class engine(Terrain):
         def paint(self, noise: Noise, cells: Box, spacing: int, workers: int) -> Canvas:
             def starts_inside(feature: Feature) -> bool:
                 x, y = feature["points"][0]
@@ -325,5 +281,3 @@ class WindowRivers(ReferenceTerrain):
             canvas = super().paint(noise, cells, spacing, workers)
             courses, cliffs = (list(filter(starts_inside, features)) for features in (canvas.courses, canvas.cliffs))
             return replace(canvas, courses=courses, cliffs=cliffs)
-
-    engine = Engine

@@ -30,6 +30,8 @@ class Terrain:
 
     def derive(self, request: Request, workers: int = 1) -> Canvas:
         """Raises RequestError before any work is done."""
+        if workers < 1:
+            raise ValueError(f"a canvas needs at least one worker, not {workers}")
         self.check(request)
         return self.paint(self.noise(request), self.cells(request), self.spacings[request.step_index], workers)
 

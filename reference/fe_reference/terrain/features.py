@@ -38,6 +38,8 @@ class Nodes:
 
     def courses(self, metres: Box) -> list[Feature]:
         """Each is a stretch from one node to the next downhill."""
+        if not self._ashore.any():
+            return []
         count = len(self._heights)
         below = self._downhill()
         flows = (self._heights >= 0) & (below != np.arange(count))
@@ -59,6 +61,8 @@ class Nodes:
         south = heights[2 * width :] - heights[: -2 * width]
         slope = np.sqrt(east * east + south * south)
         steep = np.flatnonzero((slope > _CLIFF_DROPS[level]) & self._ashore[width:-width])
+        if not steep.size:
+            return []
         along = np.stack([-south[steep], east[steep]], 1) / slope[steep, None]
         half = (along * (1 << level) / 2).astype(np.int64)
         middle = self._places(steep + width)
