@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from fe_conformance.observers.base import Driver, Link
-from fe_conformance.observers.fog.observer import FogObserver, save_key
+from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.observers.fog.oracle import encode_save, noise
+from fe_conformance.observers.fog.store import Store, save_key
 from fe_conformance.steps import Json, Reply, Step
 
 _RUBBISH = "%% not a save {"
@@ -17,16 +18,12 @@ class FogDriver(Driver[FogObserver]):
 
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
         reply = link.call("close", {}) if step.args.get("clean") else Reply()
-        store = dict(self.observer.store)
-        for kind, _, key, *value in reply.effects:
-            if kind == "write":
-                store[key] = value[0]
-            elif kind == "remove":
-                store.pop(key, None)
-        changed = self._changes(step, store)
+        store = Store(self.observer.store.values)
+        store.apply(reply.effects)
+        changed = self._changes(step, store.values)
         if step.args.get("new_process"):
             link.kill()
-        started = link.begin({"now": self.observer.now, "store": store | changed}, last=True)
+        started = link.begin({"now": self.observer.now, "store": store.values | changed}, last=True)
         return reply, {"changed": changed, "effects": started.effects}
 
     def _changes(self, step: Step, store: dict[str, str]) -> dict[str, str]:

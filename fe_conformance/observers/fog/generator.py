@@ -1,10 +1,8 @@
 """Draws the steps of a player who explores, pauses, leaves and comes back."""
 
-from collections.abc import Sequence
 from random import Random
 
 from fe_conformance.observers.base import Generator
-from fe_conformance.observers.fog.observer import RESTARTS
 from fe_conformance.steps import Json, Setup, Step
 
 # Each family holds pairs that a careless key confuses: joined without a separator, folded in case or Unicode form,
@@ -20,35 +18,8 @@ _LOOK_ALIKES = (
 )
 # Sizes whose tiles do not fill a whole number of bytes, and strips.
 _ODD_SIZES = ((13, 7), (7, 13), (1, 19), (19, 1), (1, 1), (33, 21), (21, 33))
-_IN_ZONE = ("move", "set_radius", "reset", "leave", "read", "present")
 # A new process costs as much as a thousand steps.
 _NEW_PROCESS_CHANCE = 0.01
-
-
-def legal(setup: Setup, steps: Sequence[Step]) -> bool:
-    params, inputs = setup.params, setup.inputs
-    size: tuple[int, int] | None = None
-    for step in steps:
-        args = step.args
-        if size is None and step.op in _IN_ZONE:
-            return False
-        if inputs["fixed_radius"] and args.get("radius", params["radius"]) != params["radius"]:
-            return False
-        if (
-            "width" in args
-            and inputs["fixed_size"]
-            and (args["width"], args["height"]) != (params["width"], params["height"])
-        ):
-            return False
-        if "seed" in args and int(args["seed"]) >= 2**64:
-            return False
-        if size and any(x >= size[0] or y >= size[1] for x, y in args.get("tiles", ())):
-            return False
-        if step.op == "enter":
-            size = args["width"], args["height"]
-        elif step.op == "leave" or step.op in RESTARTS:
-            size = None
-    return True
 
 
 class FogGenerator(Generator):

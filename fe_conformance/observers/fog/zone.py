@@ -11,7 +11,7 @@ from fe_conformance.steps import Json
 
 class Zone:
     def __init__(self, width: int, height: int) -> None:
-        self._ever = np.zeros((height, width), bool)
+        self._ever = np.zeros((0, 0), bool)
         """Covers every size that the zone has had. `known` is a view of it."""
         self.sizes: set[tuple[int, int]] = set()
         self.restarted = self.planted = self.bad = self.was_reset = self.outage = False
@@ -35,7 +35,7 @@ class Zone:
         self.owe_nothing()
 
     def owe_nothing(self) -> None:
-        self.due = np.zeros_like(self.known)
+        self.due = np.zeros(self.known.shape, bool)
         """Tiles that were flushed, planted or seen loaded."""
         self.excuse_unsaved()
 
@@ -71,7 +71,7 @@ class Zone:
     def load(self, states: NDArray[np.uint8], sight: Tiles, readable: bool) -> Json:
         """Compares what came back with the above. The spawn's surroundings are explored whatever was saved."""
         explored, spawn = states > 0, sight | (states > 1)
-        loaded, missing = explored & ~spawn, ~(explored | spawn)
+        loaded, missing = explored > spawn, ~(explored | spawn)
         age, still = self._oldest_loss(missing) if readable else (0, 0)
         self.unsure |= self.unread_moves
         facts = {
@@ -81,8 +81,8 @@ class Zone:
             "was_reset": self.was_reset,
             "outage": self.outage or not readable,
             "tiles": count(loaded),
-            "foreign": 0 if self.unsure else count(loaded & ~self.known),
-            "due": count(self.due & ~sight),
+            "foreign": 0 if self.unsure else count(loaded > self.known),
+            "due": count(self.due > sight),
             "lost": count(self.due & missing) if readable else 0,
             "lost_age_ms": age,
             "lost_still_ms": still,
@@ -90,7 +90,8 @@ class Zone:
         self.known |= loaded
         self.excuse_unsaved()
         # Unseen tiles of an earlier visit may lie under the spawn, and then showing them is no change to save.
-        self.known |= spawn & explored & self.unsure
+        if self.unsure:
+            self.known |= spawn & explored
         if readable:
             # Tiles that only memory held while the store was failing can come back without having been stored.
             proven = loaded if self.restarted or not self.outage else loaded & self.due
@@ -100,7 +101,7 @@ class Zone:
         return facts
 
     def _oldest_loss(self, missing: Tiles) -> tuple[float, float]:
-        since = next((time for time, tiles in self._reveals if (tiles & missing).any()), None)
+        since = next((time for time, tiles in self._reveals if count(tiles & missing)), None)
         if since is None:
             return 0, 0
         times = [time for time in self._activity if time >= since]

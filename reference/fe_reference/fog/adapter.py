@@ -5,13 +5,15 @@ import dataclasses
 from fe_conformance.sdk.fog import FogAdapter
 from fe_reference.fog.war_fog import Options, WarFog
 
+_OPTIONS = [field.name for field in dataclasses.fields(Options)]
+
 
 class ReferenceFog(FogAdapter):
     capabilities = ("format", "presentation")
     fog_class = WarFog
 
     def start(self) -> None:
-        options = Options(**{field.name: self.params[field.name] for field in dataclasses.fields(Options)})
+        options = Options(**{name: self.params[name] for name in _OPTIONS})
         self.fog = self.fog_class(self.store, self.clock, options)
 
     def enter(self, zone: str, seed: str, width: int, height: int, x: float, y: float, radius: int) -> None:

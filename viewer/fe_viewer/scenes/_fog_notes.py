@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fe_conformance.engine.cases import Played
-from fe_conformance.observers.fog.observer import RESTARTS, FogObserver, Visit
+from fe_conformance.observers.fog.observer import RESTARTS, FogObserver
 from fe_conformance.observers.fog.oracle import Tiles, resized, sight
+from fe_conformance.observers.fog.visit import Visit
 from fe_conformance.observers.fog.zone import Zone
 from fe_viewer.toolkit import bounds
 
@@ -68,7 +69,7 @@ class Notary:
         if played.op == "break_store":
             failing = " and ".join(access for access in ("reads", "writes") if played.args[access])
             outage = failing and f"throws on {failing}"
-        store = last.store if observer.store == last.store else dict(observer.store)
+        store = last.store if observer.store.values == last.store else dict(observer.store.values)
         zones = sum(len(zone.sizes) for zone in observer.zones.values())
         self._last = Note(observer.now, store, zones, outage, ground)
         return self._last
