@@ -10,6 +10,7 @@ from typing import Any
 from fe_conformance.adapter.child import Child, Handshake
 from fe_conformance.adapter.launch import Launch
 from fe_conformance.adapter.replies import ReplyChecker
+from fe_conformance.adapter.scratch import make_case_directory
 from fe_conformance.errors import AdapterFault
 from fe_conformance.spec.model import Operation, Suite
 from fe_conformance.steps import UNCAUGHT, Json, Reply
@@ -66,11 +67,9 @@ class AdapterLink:
         if self._suite.directory:
             self._cases += 1
             # The last case's instance lives until this `begin`, and may hold its files open till then.
-            shutil.rmtree(self._scratch / str(self._cases - 2), ignore_errors=True)
-            self.enclosure = self._scratch / str(self._cases)
-            self.directory = self.enclosure / "a" / "b" / "c" / "d"
-            self.directory.mkdir(parents=True)
-            self._begin["directory"] = str(self.directory)
+            used, self.enclosure = f"{self._scratch}/{self._cases - 2}", self._scratch / str(self._cases)
+            self._begin["directory"] = make_case_directory(str(self.enclosure), used)
+            self.directory = Path(self._begin["directory"])
         self.child.post("begin", self._begin)
 
     def _knows_suite(self) -> bool:

@@ -93,4 +93,4 @@ class Entry:
     @property
     def size(self) -> int:
         """The most that it can hold."""
-        return self.value.size if self.value else max((value.size for value in self.values), default=0)
+        return self.value.size if self.value else max([0, *[value.size for value in self.values]])

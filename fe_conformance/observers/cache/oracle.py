@@ -172,6 +172,8 @@ class Oracle:
 
     def review(self, *, may_evict: bool = True, overlap: int = 0) -> None:
         """Doubts each entry that a correct engine could drop now."""
+        if not self.present:
+            return
         geometry = self.present_in("geometry")
         for entry in geometry if may_evict else ():
             entry.marks.discard("spared")
