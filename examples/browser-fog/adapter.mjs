@@ -2,6 +2,8 @@ const { FogAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
 
 class Fog extends FogAdapter {
   static capabilities = ["format", "presentation"];
+  // Only ES modules need flags. With none, the adapter does not have to start itself again.
+  static nodeFlags = [];
 
   start() {
     this.page.script("game/fog-save.js", "game/fog.js");

@@ -57,7 +57,7 @@ def test_fog_saves_pass_between_node_and_the_reference(talk, width, height):
 
 # The example, its file, the scenario, what is replaced, and the invariant that this breaks.
 PLANTED = [
-    ("fog", "fog.js", "disc-vectors", "<= radius ** 2", "< radius ** 2", "fog.reveal"),
+    ("fog", "fog.js", "disc-vectors", "> radius * radius", ">= radius * radius", "fog.reveal"),
     ("fog", "fog.js", "long-walk", "Math.min(DEBOUNCE_MS, deadline - Date.now())", "DEBOUNCE_MS", "fog.max_loss"),
     ("fog", "fog.js", "save-and-return", '"pagehide"', '"pageshow"', "fog.flush"),
     ("fog", "fog.js", "failing-store", "if (zone.unread) mergeSave();", "", "fog.store_failure"),

@@ -1,28 +1,38 @@
 // A zone's save: Base64 of u16 width, u16 height and one bit a tile.
-const FogSave = {
-  encode(width, height, tiles) {
-    const bytes = new Uint8Array(4 + Math.ceil(tiles.length / 8));
-    bytes.set([width & 255, width >> 8, height & 255, height >> 8]);
-    for (let i = 0; i < tiles.length; i++) {
-      if (tiles[i]) bytes[4 + (i >> 3)] |= 1 << (i & 7);
-    }
-    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  },
+class FogSave {
+  constructor(width, height) {
+    this.header = String.fromCharCode(width & 255, width >> 8, height & 255, height >> 8);
+    this.bits = new Uint8Array(Math.ceil((width * height) / 8));
+  }
 
-  // The indices of the explored tiles. There are none unless this is a whole save of a map of that size.
-  decode(text, width, height) {
+  add(i) {
+    this.bits[i >> 3] |= 1 << (i & 7);
+  }
+
+  encode() {
+    let data = this.header;
+    // In pieces, since a call takes only so many arguments.
+    for (let at = 0; at < this.bits.length; at += 4096) {
+      data += String.fromCharCode.apply(null, this.bits.subarray(at, at + 4096));
+    }
+    return btoa(data);
+  }
+
+  // Adds a save's tiles, and gives them `state` in `tiles`. Only a whole save of a map of this size counts.
+  merge(text, tiles, state) {
     let data;
     try {
       data = atob(text);
     } catch {
-      return [];
+      return;
     }
-    const u16 = (at) => data.charCodeAt(at) | (data.charCodeAt(at + 1) << 8);
-    if (data.length !== 4 + Math.ceil((width * height) / 8) || u16(0) !== width || u16(2) !== height) return [];
-    const explored = [];
-    for (let i = 0; i < width * height; i++) {
-      if (data.charCodeAt(4 + (i >> 3)) & (1 << (i & 7))) explored.push(i);
+    const { header, bits } = this;
+    if (!data.startsWith(header) || data.length !== header.length + bits.length) return;
+    for (let at = 0; at < bits.length; at++) {
+      const byte = data.charCodeAt(header.length + at);
+      if (!byte) continue;
+      bits[at] |= byte;
+      for (let i = 8 * at; i < 8 * at + 8; i++) if (byte & (1 << (i & 7))) tiles[i] ||= state;
     }
-    return explored;
-  },
-};
+  }
+}

@@ -16,6 +16,7 @@ window.WarFog = (function () {
   function enter(id, seed, width, height, x, y, radius) {
     leave();
     zone = { key: `fe_fog_${id}_${seed}`, width, height, radius, tiles: new Uint8Array(width * height), unread: true };
+    zone.save = new FogSave(width, height);
     try {
       mergeSave();
     } catch (error) {
@@ -27,18 +28,25 @@ window.WarFog = (function () {
   function move(x, y) {
     const { tiles, width, height, radius } = zone;
     const [centreX, centreY] = [Math.floor(x), Math.floor(y)];
+    const [left, right] = [Math.max(0, centreX - radius), Math.min(width - 1, centreX + radius)];
+    const [top, bottom] = [Math.max(0, centreY - radius), Math.min(height - 1, centreY + radius)];
     let discovered = false;
     Object.assign(zone, { x, y });
-    for (const i of inSight) tiles[i] = EXPLORED;
+    for (let n = 0; n < inSight.length; n++) tiles[inSight[n]] = EXPLORED;
     inSight = [];
-    for (let row = Math.max(0, centreY - radius); row <= Math.min(height - 1, centreY + radius); row++) {
-      for (let column = Math.max(0, centreX - radius); column <= Math.min(width - 1, centreX + radius); column++) {
-        if ((column - centreX) ** 2 + (row - centreY) ** 2 <= radius ** 2) inSight.push(row * width + column);
+    for (let row = top; row <= bottom; row++) {
+      for (let column = left; column <= right; column++) {
+        const dx = column - centreX;
+        const dy = row - centreY;
+        if (dx * dx + dy * dy > radius * radius) continue;
+        const i = row * width + column;
+        if (tiles[i] === UNEXPLORED) {
+          discovered = true;
+          zone.save.add(i);
+        }
+        tiles[i] = VISIBLE;
+        inSight.push(i);
       }
-    }
-    for (const i of inSight) {
-      discovered ||= tiles[i] === UNEXPLORED;
-      tiles[i] = VISIBLE;
     }
     if (discovered) saveSoon();
   }
@@ -51,6 +59,7 @@ window.WarFog = (function () {
   function reset() {
     dropPending();
     zone.tiles.fill(UNEXPLORED);
+    zone.save = new FogSave(zone.width, zone.height);
     zone.unread = false;
     inSight = [];
     try {
@@ -71,7 +80,7 @@ window.WarFog = (function () {
   function mergeSave() {
     const text = localStorage.getItem(zone.key);
     zone.unread = false;
-    for (const i of FogSave.decode(text ?? "", zone.width, zone.height)) zone.tiles[i] ||= EXPLORED;
+    zone.save.merge(text ?? "", zone.tiles, EXPLORED);
   }
 
   function saveSoon() {
@@ -86,7 +95,7 @@ window.WarFog = (function () {
     dropPending();
     try {
       if (zone.unread) mergeSave();
-      localStorage.setItem(zone.key, FogSave.encode(zone.width, zone.height, zone.tiles));
+      localStorage.setItem(zone.key, zone.save.encode());
     } catch (error) {
       console.warn("The fog could not be saved:", error.name);
       dirty = true;

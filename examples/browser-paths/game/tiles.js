@@ -22,12 +22,13 @@ function paintArea(context, map, left, top, width, height) {
   context.rect(left, top, width, height);
   context.clip();
   context.clearRect(left, top, width, height);
+  const [first, last] = [Math.floor(left / 32), Math.ceil((left + width) / 32)];
   for (let depth = Math.floor(top / 16); depth * 16 - 16 - map.elevation < top + height; depth++) {
-    for (let column = Math.floor(left / 32); column * 32 - 32 < left + width; column++) {
-      const [x, y] = [(depth + column) / 2, (depth - column) / 2];
-      const onMap = Number.isInteger(x) && x >= 0 && y >= 0 && x < map.width && y < map.height;
-      const type = onMap ? map.tiles[y * map.width + x] : 0;
-      if (type) paintTile(context, type, column * 32, depth * 16, map.elevation);
+    // At this depth, x - y runs from `first` to `last`.
+    const end = Math.min(map.width - 1, depth, (depth + last) / 2);
+    for (let x = Math.max(0, depth - map.height + 1, Math.ceil((depth + first) / 2)); x <= end; x++) {
+      const type = map.tiles[(depth - x) * map.width + x];
+      if (type) paintTile(context, type, (2 * x - depth) * 32, depth * 16, map.elevation);
     }
   }
   context.restore();
