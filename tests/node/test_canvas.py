@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from PIL import Image
 
 from fe_conformance.observers.chunks.compositor import composite
 from fe_conformance.observers.chunks.host import Host
@@ -55,6 +56,12 @@ def test_sprites_become_one_batch_of_tiles(draw):
 def test_a_sprite_shows_no_more_of_a_tall_tile_than_it_holds(draw):
     said = draw("screen.drawImage(sheet, 1, 0, 64, 32, 0, 20, 64, 32)")
     assert effects_of(said) == [["tiles", 0, [0, 20, 64, 32], [5, 32, 36]]]
+
+
+def test_an_image_is_drawn_at_its_files_size_whatever_its_attributes_say(draw, tmp_path):
+    Image.new("RGBA", (64, 32)).save(tmp_path / "tile.png")
+    said = draw("var tile = new Image(16, 8); tile.src = 'tile.png'", "screen.drawImage(tile, 0, 0)")
+    assert effects_of(said) == [["tiles", 0, None, [1, 32, 16]]]
 
 
 def test_art_takes_any_call_and_no_memory(draw):

@@ -69,6 +69,22 @@ def test_pauses_step_through_every_kind_of_call(follow):
     assert said.results == ["done"]
 
 
+@pytest.mark.parametrize(
+    ("code", "left"),
+    [
+        ('stop.abort(); await fsp.writeFile("a", "1", options)', []),
+        ('stop.abort(); await fsp.writeFile("a", ["1"], options)', []),
+        ('stop.abort(); await promisify(fs.appendFile)("a", "1", options)', []),
+        ('const h = await fsp.open("a", "w"); stop.abort(); await h.writeFile("1", options)', [""]),
+        ('await fsp.writeFile("a", (function* () { yield "1"; stop.abort(); yield "2"; })(), options)', ["1"]),
+    ],
+)
+def test_an_abort_signal_stops_a_write_as_it_does_in_node(follow, tmp_path, code, left):
+    said = follow(f"const stop = new AbortController(), options = {{ signal: stop.signal }}; {code}", None)
+    assert said.results == ["ABORT_ERR"]
+    assert [path.read_text() for path in (tmp_path / "case").iterdir()] == left
+
+
 def test_a_failed_call_has_no_effect(follow, tmp_path):
     said = follow('fs.writeFileSync("a", "1"); fs.renameSync("a", "b")', {"at": 3, "do": "fail"})
     assert said.results == ["EIO"]

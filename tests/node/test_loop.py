@@ -31,6 +31,12 @@ def test_async_handlers_answer_in_order(talk):
     assert talk("TerrainAdapter", body, ("run", {"ms": 5}), ("run", {"ms": 0})).results == [5, 0]
 
 
+def test_text_is_escaped_where_it_needs_to_be(talk):
+    texts = ["", "012", 'a"b', "a\\b", "a\n", "€" * 87_370, "€" * 87_390]
+    steps = [("run", {"text": text}) for text in texts]
+    assert talk("TerrainAdapter", "run({ text }) { return text; }", *steps).results == texts
+
+
 def test_a_typed_error_keeps_its_details(talk):
     said = talk("TerrainAdapter", 'async run() { throw new sdk.Rejected("odd", "why", [1]); }', "run")
     assert said.error == {"type": "odd", "message": "why", "details": [1]}

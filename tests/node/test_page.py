@@ -22,6 +22,24 @@ def test_classic_scripts_share_a_scope_that_no_case_inherits(talk, tmp_path):
     assert said.results == [[1, 1, 1, True], [2, 1, 1, True], [1, 1, 1, True]]
 
 
+def test_a_script_imports_into_the_page_that_runs_it(talk, tmp_path):
+    write(tmp_path, "a.js", 'const count = async () => (await import("./b.js")).next();')
+    write(tmp_path, "b.js", "let n = 0; export const next = () => ++n;")
+    body = 'start() { this.page.script("a.js"); }' + EVALUATE
+    assert talk("FogAdapter", body, run("count()"), run("count()"), "begin", run("count()")).results == [1, 2, 1]
+
+
+def test_a_redirect_ends_with_its_page(talk, tmp_path):
+    write(tmp_path, "a.js", "function paint() { return 0; }")
+    body = """run({ to }) {
+        if (to) this.page.redirect("a.js", "paint", () => to);
+        this.page.script("a.js");
+        return this.page.window.paint();
+    }"""
+    steps = [step for to in (0, 1, 2, 0) for step in ("begin", ("run", {"to": to}))]
+    assert talk("FogAdapter", body, *steps).results == [0, 1, 2, 0]
+
+
 def test_modules_load_with_their_imports_and_no_case_inherits_them(talk, tmp_path):
     main = """
         import { next } from "./deep/counter";
@@ -63,6 +81,8 @@ def test_a_file_that_cannot_load_is_named(talk, tmp_path, source, named):
     [
         "function paint(x) { return 0; }\nexport const go = () => paint(1);",
         "export function paint(x) { return 0; }\nexport const go = () => paint(1);",
+        "export async function paint(x) { await 0; }\nexport const go = () => paint(1);",
+        "const paint = async function paint(x) { await 0; };\nexport const go = () => paint(1);",
         "export const paint = (x) => 0, go = () => paint(1);",
         "const paint = function paint(x) { return 0; };\nexport const go = () => paint(1);",
         "export const go = (() => { function paint(x) { return 0; } return () => paint(1); })();",
@@ -200,3 +220,22 @@ def test_memory_stays_flat_over_many_cases(talk, tmp_path, cases):
     early, late = talk("FogAdapter", body, *["begin"] * 20, "run", *["begin"] * cases, "run", head=head).results
     # One page that is held on to weighs about 1 MB.
     assert late - early < 4_000_000
+
+
+@pytest.mark.parametrize(
+    ("grid", "digits"),
+    [
+        ("Uint8Array.of(0, 1, 2, 7, 1)", "01271"),
+        ("Uint8Array.of(0, 1, 2, 3, 4, 5).subarray(1, 4)", "123"),
+        ("Uint8Array.of(0, 8, 9, 10, 48, 255)", "089???"),
+        ("Int8Array.of(1, -1)", "1?"),
+        ("Uint16Array.of(1, 257)", "1?"),
+        ("Float32Array.of(2, 1.5, NaN)", "2??"),
+        ("[1, '1', true, 0.5, 256, , null, 2]", "1??????2"),
+        ("[Uint8Array.of(2, 2, 2, 2, 2), [1, 0], Uint8Array.of(0)]", "22222100"),
+        ("new Uint8Array()", ""),
+    ],
+)
+def test_a_grid_travels_as_digits_and_no_other_value_passes_for_one(talk, grid, digits):
+    body = f"read() {{ return this.page.evaluate(`{grid}`); }}"
+    assert talk("FogAdapter", body, "read", "read").results == [digits] * 2

@@ -80,12 +80,12 @@ export class ChunksAdapter extends PageAdapter {
   }
 
   async serveLoad({ width, height, tiles }) {
-    // The page's own array type, so that the game's `instanceof` holds.
-    const types = new this.page.window.Uint8Array(tiles.length);
-    for (let i = 0; i < tiles.length; i++) types[i] = tiles.charCodeAt(i) - ZERO;
+    const types = Buffer.from(tiles, "latin1");
+    for (let i = 0; i < types.length; i++) types[i] -= ZERO;
     this.#mapBytes = Math.max(this.#mapBytes, types.length);
     this.#host.ledger.recount();
-    await this.load({ width, height, tiles: types });
+    // The page's own array type, so that the game's `instanceof` holds.
+    await this.load({ width, height, tiles: new this.page.window.Uint8Array(types) });
   }
 
   async serveResize({ width, height }) {

@@ -6,6 +6,7 @@ import { Clock } from "./clock.mjs";
 
 const ZERO = 48;
 const NO_DIGIT = 63;
+const EACH_BYTE = 0x01010101;
 
 // A browser stores any UTF-16, but half a surrogate pair has no UTF-8. So each half travels as one of Unicode's last
 // 2,048 code points, and so do both halves of a character that is itself one of those.
@@ -121,10 +122,30 @@ export class FogAdapter extends PageAdapter {
   }
 }
 
+let scratch = new Int32Array();
+
+/**
+ * One character a tile. Each page has array types of its own, and a loop that has met many of them runs several times
+ * slower, so the loops here see only copies.
+ */
 function digitsOf(states) {
-  const digits = Buffer.allocUnsafe(states.length);
+  const count = Math.ceil(states.length / 4);
+  if (scratch.length < count) scratch = new Int32Array(count);
+  const fours = scratch.fill(0, count - 1, count);
+  const digits = Buffer.from(fours.buffer, 0, states.length);
+  if (states.BYTES_PER_ELEMENT === 1) {
+    // Four tiles at a time, which is right unless a state is over 7.
+    digits.set(states);
+    let bits = 0;
+    for (let i = 0; i < count; i++) {
+      bits |= fours[i];
+      fours[i] |= ZERO * EACH_BYTE;
+    }
+    if (!(bits & ~(7 * EACH_BYTE))) return digits.toString("latin1");
+  }
+  const copy = ArrayBuffer.isView(states) ? new Float64Array(states) : [].concat(states);
   for (let i = 0; i < digits.length; i++) {
-    const state = states[i];
+    const state = copy[i];
     digits[i] = state === (state & 15) && state < 10 ? ZERO + state : NO_DIGIT;
   }
   return digits.toString("latin1");

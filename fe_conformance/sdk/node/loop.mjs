@@ -124,7 +124,9 @@ class Loop {
   }
 }
 
-const field = (key, value) => (value === undefined ? "" : `,"${key}":${JSON.stringify(value) ?? null}`);
+// A grid is long and plain, and checking that is five times quicker than escaping it.
+const toJson = (value) => (typeof value === "string" && !/\W/.test(value) ? `"${value}"` : JSON.stringify(value));
+const field = (key, value) => (value === undefined ? "" : `,"${key}":${toJson(value) ?? null}`);
 const errorField = (type, message, details) => field("error", { type, message: message.toWellFormed(), details });
 const describe = (error) =>
   error instanceof Error || types.isNativeError(error) ? `${error.name}: ${error.message}` : inspect(error);

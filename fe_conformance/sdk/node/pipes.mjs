@@ -8,6 +8,8 @@ import { Writable } from "node:stream";
 const { readSync, writeSync } = fs;
 const NEWLINE = 10;
 const RETRY_MS = 0.2;
+const MAX_BYTES_PER_UNIT = 3;
+const outgoing = Buffer.allocUnsafe(1 << 18);
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
 /** Node makes a pipe non-blocking as soon as anything looks at `process.stdin` or its kin. */
@@ -28,7 +30,9 @@ function writeAll(fd, bytes) {
 }
 
 export function writeLine(text) {
-  writeAll(1, Buffer.from(`${text}\n`));
+  const line = `${text}\n`;
+  const fits = line.length * MAX_BYTES_PER_UNIT <= outgoing.length;
+  writeAll(1, fits ? outgoing.subarray(0, outgoing.write(line)) : Buffer.from(line));
 }
 
 export class LineReader {

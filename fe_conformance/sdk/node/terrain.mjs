@@ -39,8 +39,8 @@ export class TerrainAdapter extends Adapter {
 function typed(values, type, name) {
   const Kind = ARRAY_OF[type];
   if (values instanceof Kind) return values;
-  const flat = typeof values[0] === "object" ? values.flatMap((row) => [...row]) : values;
-  const packed = Kind.from(flat, /[iu]64/.test(type) ? BigInt : undefined);
+  const flat = typeof values[0] === "object" ? [].concat(...values.map((row) => [...row])) : values;
+  const packed = /[iu]64/.test(type) ? Kind.from(flat, BigInt) : new Kind(flat);
   // A typed array wraps and truncates in silence, which would hide the very differences that the suite looks for.
   const wrong = type.startsWith("f") ? -1 : packed.findIndex((value, i) => value != flat[i]);
   if (wrong >= 0) throw new RangeError(`the field ${name} is declared ${type}, and holds ${flat[wrong]}`);

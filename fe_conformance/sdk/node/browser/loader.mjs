@@ -14,6 +14,9 @@ export const NODE_FLAGS = [
 const REDIRECTS = "__feRedirects";
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
+/** Compiled scripts by file. They hold code and no state, so each page is spared compiling them again. */
+const scripts = new Map();
+
 export class Loader {
   #context;
   #page;
@@ -32,8 +35,16 @@ export class Loader {
   }
 
   script(url) {
-    const options = { filename: fileURLToPath(url), importModuleDynamically: this.#importerFor(url) };
-    new vm.Script(this.#source(url), options).runInContext(this.#context);
+    const text = this.#source(url);
+    const filename = fileURLToPath(url);
+    let script = scripts.get(filename)?.text === text && scripts.get(filename).script;
+    if (!script) {
+      // A script that may import is tied to its page's modules, so no other page can share it.
+      const imports = /\bimport\b/.test(text);
+      script = new vm.Script(text, { filename, importModuleDynamically: imports ? this.#importerFor(url) : undefined });
+      if (!imports) scripts.set(filename, { text, script });
+    }
+    script.runInContext(this.#context);
   }
 
   async module(url) {
@@ -110,7 +121,8 @@ const withEnding = (url) => ["", ".js", ".mjs", "/index.js"].map((end) => new UR
 /** Gives the name to the replacement and renames the original, so it works on a constant or private function too. */
 function redirected(text, name, replacement) {
   const literal = name.replaceAll("$", "\\$");
-  const declaration = new RegExp(`\\bfunction(?<![=(:,][ \\t]*function)\\s+${literal}(?=\\s*\\()`, "g");
+  const notAValue = "(?<![=(:,][ \\t]*(?:async\\s+)?)";
+  const declaration = new RegExp(`\\b${notAValue}(?:async\\s+)?function\\s+${literal}(?=\\s*\\()`, "g");
   const variable = new RegExp(`\\b(?:const|let|var)\\s+${literal}(?=\\s*=)`, "g");
   return text
     .replace(declaration, (head) => `${head}(...args) { return ${replacement}.apply(this, args); } ${head}$original`)

@@ -17,6 +17,8 @@ const SAME_AS_NODE = [
   ...["TextEncoder", "TextDecoder", "URL", "URLSearchParams", "Blob"],
 ];
 
+let adapterFolder;
+
 class InertObserver {
   observe() {}
   unobserve() {}
@@ -25,7 +27,7 @@ class InertObserver {
 
 export class Page {
   /** The folder that stands for the site's root. Files are named from here. It starts as the adapter's folder. */
-  root = dirname(realpathSync(process.argv[1]));
+  root = (adapterFolder ??= dirname(realpathSync(process.argv[1])));
   /** An import map: for a module's name, the file that stands for it. */
   imports = {};
   /** Where canvases come from. A suite that judges drawing replaces it. */

@@ -5,8 +5,11 @@ export const snap = (value) => Math.floor(value + 0.5);
 
 /** As on a canvas, a negative width or height reaches the other way. */
 export function boxOf(x, y, width, height) {
-  const [right, bottom] = [x + width, y + height];
-  return [Math.min(x, right), Math.min(y, bottom), Math.max(x, right), Math.max(y, bottom)].map(snap);
+  const left = snap(x);
+  const top = snap(y);
+  const right = snap(x + width);
+  const bottom = snap(y + height);
+  return [Math.min(left, right), Math.min(top, bottom), Math.max(left, right), Math.max(top, bottom)];
 }
 
 /** A `clip` of null cuts nothing. */
@@ -16,6 +19,8 @@ export function cut(box, clip) {
 }
 
 export const isEmpty = (box) => box[0] >= box[2] || box[1] >= box[3];
+
+export const isSame = (a, b) => a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
 
 export const moved = (box, dx, dy) => [box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy];
 

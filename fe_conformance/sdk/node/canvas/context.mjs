@@ -1,6 +1,6 @@
 // A canvas's 2D context. It holds no pixels: each call becomes an effect, or an error that names it.
 
-import { around, boxOf, cut, isEmpty, moved, snap } from "./boxes.mjs";
+import { around, boxOf, cut, isEmpty, isSame, moved, snap } from "./boxes.mjs";
 import { Gradient, HARMLESS, PATH_CALLS, PIXEL_CALLS, STYLES } from "./inert.mjs";
 
 /** The key under which a canvas or bitmap keeps its surface. An image without one is art. */
@@ -117,22 +117,21 @@ export class Context2D {
   }
 
   drawImage(image, ...args) {
-    if (typeof image !== "object" || !image || ![2, 4, 8].includes(args.length)) {
+    const count = args.length;
+    if (typeof image !== "object" || !image || (count !== 2 && count !== 4 && count !== 8)) {
       throw new TypeError("drawImage takes an image and 2, 4 or 8 numbers");
     }
-    if (!allFinite(...args)) return;
-    const numbers = args.map(Number);
-    const whole = [0, 0, image.naturalWidth ?? image.width, image.naturalHeight ?? image.height];
-    const from = args.length === 8 ? numbers.splice(0, 4) : whole;
-    const [x, y, width = image.width, height = image.height] = numbers;
-    if (image[SURFACE]) this.#blit(image[SURFACE], from, [x, y, width, height]);
-    else this.#sprite(image, from, [x, y, width, height]);
+    for (let i = 0; i < count; i++) if (!Number.isFinite((args[i] = +args[i]))) return;
+    if (count === 2) args.push(image.naturalWidth || image.width, image.naturalHeight || image.height);
+    if (count < 8) args.unshift(0, 0, image.naturalWidth ?? image.width, image.naturalHeight ?? image.height);
+    if (image[SURFACE]) this.#blit(image[SURFACE], args.slice(0, 4), args.slice(4));
+    else this.#sprite(image, ...args);
   }
 
   [DRAW_TILE](type, x, y, clip = this.#clip) {
     if (!Number.isInteger(type)) throw new TypeError(`a tile's type is a whole number, and not ${String(type)}`);
     if (this.#replaces("a tile")) this.#surface.clear(cut(this.#surface.box, this.#clip));
-    if (allFinite(x, y)) this.#surface.tile(type, snap(+x + this.#x), snap(+y + this.#y), clip);
+    if (isFinite(x) && isFinite(y)) this.#surface.tile(type, snap(+x + this.#x), snap(+y + this.#y), clip);
   }
 
   #blit(source, from, to) {
@@ -155,20 +154,22 @@ export class Context2D {
     for (const rest of around(reach, box)) surface.clear(rest);
   }
 
-  #sprite(image, [x, y, width, height], to) {
+  #sprite(image, x, y, width, height, toX, toY, toWidth, toHeight) {
     const found = this.#host.sprite({ image, x, y, width, height });
     if (found === null) return;
-    const call = () => `drawImage of (${x}, ${y}, ${width}, ${height}) from ${image.src ?? "an art canvas"}`;
-    if (found === undefined) this.#host.refuse(call(), "Let the adapter's sprite() give that rectangle's tile type");
-    if (!to[2] || !to[3]) this.#host.refuse(`${call()} at size 0`, "An image has a size only if its file is a PNG");
+    if (found === undefined || !toWidth || !toHeight) {
+      const call = `drawImage of (${x}, ${y}, ${width}, ${height}) from ${image.src ?? "an art canvas"}`;
+      if (found === undefined) this.#host.refuse(call, "Let the adapter's sprite() give that rectangle's tile type");
+      this.#host.refuse(`${call} at size 0`, "An image has a size only if its file is a PNG");
+    }
     const tile = typeof found === "object" ? found : { type: found };
-    const [centreX, centreY] = [to[0] + (tile.x ?? to[2] / 2), to[1] + (tile.y ?? to[3] - HALF_HEIGHT)];
+    const centreX = toX + (tile.x ?? toWidth / 2);
+    const centreY = toY + (tile.y ?? toHeight - HALF_HEIGHT);
     // A sprite shows no more of its tile than its rectangle holds.
     const rise = this.#host.riseOf(tile.type);
     const needed = this.#boxAt(centreX - HALF_WIDTH, centreY + HALF_HEIGHT, 2 * HALF_WIDTH, -2 * HALF_HEIGHT - rise);
-    const shown = cut(needed, this.#boxAt(...to));
-    const isWhole = shown.every((edge, i) => edge === needed[i]);
-    this[DRAW_TILE](tile.type, centreX, centreY, isWhole ? this.#clip : cut(shown, this.#clip));
+    const shown = cut(needed, this.#boxAt(toX, toY, toWidth, toHeight));
+    this[DRAW_TILE](tile.type, centreX, centreY, isSame(shown, needed) ? this.#clip : cut(shown, this.#clip));
   }
 
   #fill(call, box) {

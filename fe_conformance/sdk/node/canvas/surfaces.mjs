@@ -3,7 +3,7 @@
 import v8 from "node:v8";
 import vm from "node:vm";
 
-import { isEmpty, rectOf } from "./boxes.mjs";
+import { isEmpty, isSame, rectOf } from "./boxes.mjs";
 
 const BYTES_PER_PIXEL = 4;
 const SCREEN = 0;
@@ -86,6 +86,8 @@ export class Surface {
   opaque = false;
   #ledger;
   #allocated = false;
+  /** The clip of the last tile. Tiles that follow one another under one clip share an effect. */
+  #batchClip = null;
 
   constructor(ledger, width, height) {
     this.#ledger = ledger;
@@ -134,10 +136,10 @@ export class Surface {
     const number = this.use();
     const { effects } = this.#ledger;
     const last = effects.at(-1);
-    const rect = clip && rectOf(clip);
-    const sameClip = (other) => other === rect || (other && rect && other.every((value, i) => value === rect[i]));
-    if (last?.[0] === "tiles" && last[1] === number && sameClip(last[2])) last[3].push(type, x, y);
-    else effects.push(["tiles", number, rect, [type, x, y]]);
+    const sameClip = clip && this.#batchClip ? isSame(clip, this.#batchClip) : clip === this.#batchClip;
+    if (last?.[0] === "tiles" && last[1] === number && sameClip) last[3].push(type, x, y);
+    else effects.push(["tiles", number, clip && rectOf(clip), [type, x, y]]);
+    this.#batchClip = clip;
   }
 
   /** Fills `box` with the pixels of `source`, moved by (dx, dy). `how` is "blit" or "copy". */

@@ -30,8 +30,17 @@ function run(name, args) {
   }
 }
 
+/** Node's own error, for the options of an asynchronous `writeFile` or `appendFile`. */
+function throwIfAborted(options) {
+  const { signal } = optionsOf(options);
+  if (!signal?.aborted) return;
+  const error = new Error("The operation was aborted", { cause: signal.reason });
+  throw Object.assign(error, { name: "AbortError", code: "ABORT_ERR" });
+}
+
 async function runAsync(name, args) {
   try {
+    if (name === "writeFile" || name === "appendFile") throwIfAborted(args[2]);
     return run(name, args);
   } finally {
     unreported++;
@@ -69,10 +78,11 @@ function withCallback(name, args) {
 /** The promised forms of `writeFile` and `appendFile` take iterables and streams too. */
 async function writeWhole(name, [file, data, options]) {
   if (typeof data === "string" || ArrayBuffer.isView(data)) return runAsync(name, [file, data, options]);
-  const { encoding, flag = name === "writeFile" ? "w" : "a", mode, flush } = optionsOf(options);
+  const { encoding, flag = name === "writeFile" ? "w" : "a", mode, flush, signal } = optionsOf(options);
+  throwIfAborted(options);
   const fd = file.fd ?? run("open", [file, flag, mode]);
   try {
-    for await (const piece of data) await runAsync(name, [fd, piece, encoding]);
+    for await (const piece of data) await runAsync(name, [fd, piece, { encoding, signal }]);
     if (flush) await runAsync("fsync", [fd]);
   } finally {
     if (file.fd === undefined) real.closeSync(fd);
