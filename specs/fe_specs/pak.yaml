@@ -492,7 +492,8 @@ invariants:
     assert: fault.torn == [] and fault.unreported == [] and fault.crashed == []
 
   - id: pak.cleanup
-    says: The temporary file is beside the destination and uniquely named. Failure and cancellation remove it.
+    says: The temporary file is beside the destination and uniquely named. Failure and cancellation remove it, and
+      leave nothing that stops the next bake.
     why: A rename is atomic only within a volume, two bakes must not share a file, and each leak is as large as a pak.
     pass_needs_one_of: *write-faults
     checks:
