@@ -22,8 +22,7 @@ class Budget:
             raise OverflowError(f"it visits over {MAX_ITEMS:,} items")
 
     def walk(self, items: Any) -> Any:
-        if not isinstance(items, _Range):
-            self._spend(len(items))
+        self._spend(len(items))
         return items
 
     def weigh(self, value: Any) -> Any:
@@ -43,11 +42,7 @@ class Budget:
     def range(self, *bounds: int) -> list[int]:
         span = range(*bounds)
         self._spend(len(span))
-        return _Range(span)
-
-
-class _Range(list[int]):
-    """Paid for when it was made."""
+        return list(span)
 
 
 def _numbers_only(*values: Any) -> None:

@@ -1,10 +1,11 @@
 """Builds a suite from its file and its extensions, checking what a JSON Schema cannot."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from fe_conformance.errors import suggest
-from fe_conformance.spec.expressions import Expression, Scope
+from fe_conformance.spec.expressions import Condition, Expression, Scope
 from fe_conformance.spec.model import GENERIC_FACTS, Check, Invariant, Operation, Profile, Scenario, Suite, Workload
 from fe_conformance.spec.schemas import check_schema, check_value
 from fe_conformance.spec.written import Loop, ScriptReader, compile_template
@@ -38,6 +39,9 @@ class _Builder:
         self._params = self._declared(self._gather("params"), taken=[*_RESERVED_NAMES, *self._facts])
         self._inputs = self._declared(dict(base.get("inputs").items()), taken=[])
         self._capabilities: dict[str, Json] = base.get("capabilities", {}).value
+        for _, capability in base.get("capabilities").items():
+            for _, schema in capability.get("declares").items():
+                check_schema(schema)
         self._needs = [*self._capabilities, *base.get("faults", {}).value]
         self._profiles = self._read_profiles()
         self._operations = {name: self._operation(name, node) for name, node in base.get("operations").items()}
@@ -61,7 +65,8 @@ class _Builder:
         if self._facts and "observer" not in base.value:
             raise base["facts"].error("only an observer gives facts. Name one, or use the generic facts.")
         scenarios = {name: self._scenario(node) for name, node in self._gather("scenarios", "name").items()}
-        invariants = self._gather("invariants", "id")
+        invariants = {id: self._invariant(node, scenarios) for id, node in self._gather("invariants", "id").items()}
+        self._check_expectations(invariants.values())
         return Suite(
             name=self._name,
             about=base.get("about", "").value,
@@ -76,7 +81,7 @@ class _Builder:
             effects=base.get("effects", {}).value,
             patterns=base.get("patterns", {}).value,
             facts=self._facts,
-            invariants={name: self._invariant(node, scenarios) for name, node in invariants.items()},
+            invariants=invariants,
             scenarios=scenarios,
             workloads=[self._workload(node) for node in base.get("workloads").each()],
         )
@@ -159,14 +164,23 @@ class _Builder:
         )
 
     def _check(self, node: Node) -> Check:
-        holds = Expression(node["assert"], self._per_step)
-        when = Expression(node["when"], self._per_step) if "when" in node.value else None
+        holds = Condition(node["assert"], self._per_step)
+        when = Condition(node["when"], self._per_step) if "when" in node.value else None
         parts = [holds, when] if when else [holds]
         facts = frozenset(name for part in parts for name in part.variables)
         if not facts:
             raise node["assert"].error("this names no fact, so it says nothing about an implementation.")
         expects = frozenset(member for part in parts for owner, member in part.members if owner == "expect")
         return Check(when, holds, facts, expects)
+
+    def _check_expectations(self, invariants: Iterable[Invariant]) -> None:
+        """A test vector under a misspelt name would be compared with nothing."""
+        checks = [check for invariant in invariants for check in invariant.checks]
+        texts = [part.text for check in checks for part in (check.when, check.holds) if part]
+        if not any(re.search(r"\bexpect\b(?!\.)", text) for text in texts):
+            compared = {name for check in checks for name in check.expects}
+            for node in self._reader.expectations:
+                names_in(node, compared, "check that names the expectation")
 
     def _scenario(self, node: Node) -> Scenario:
         kind: Any = next(kind for kind in ("example", "sweep", "property") if kind in node.value)
@@ -186,7 +200,7 @@ class _Builder:
             needs=self._needs_of(node),
             profiles=names_in(node.get("profiles"), self._profiles, "profile"),
             effort=node.get("effort", "quick").value,
-            when=Expression(node["when"], self._fixed) if "when" in node.value else None,
+            when=Condition(node["when"], self._fixed) if "when" in node.value else None,
             variants=written,
             weights=node.get("property", {}).value,
             start=drawn["start"],

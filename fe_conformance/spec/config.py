@@ -8,13 +8,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from fe_conformance.errors import UserError
 from fe_conformance.spec.catalog import CONFIG_NAME
 from fe_conformance.spec.model import Effort
 from fe_conformance.spec.schemas import check_format, check_value, shipped_schema
-from fe_conformance.spec.yaml_file import Node, parse_yaml, read_source, unplaced
+from fe_conformance.spec.yaml_file import Node, Source, parse_yaml, read_source, unplaced
 from fe_conformance.steps import Json
-
-_ADAPTER_KEYS = ("impl", "command", "python", "cwd", "env")
 
 
 def is_shipped(impl: str) -> bool:
@@ -81,17 +80,25 @@ class Config:
     def __init__(self, path: Path | None = None, *, discover: bool = True, **flags: Any) -> None:
         """With no path, the working folder's file is used if there is one. A flag that is None was not given."""
         self._named = path
+        misnamed = Path(CONFIG_NAME).with_suffix(".yml")
         if path is None and discover and Path(CONFIG_NAME).exists():
             path = Path(CONFIG_NAME)
+        elif path is None and discover and misnamed.exists() and not (flags.get("impl") or flags.get("command")):
+            # Passing it over would check the reference in place of the user's engine, and say that it conforms.
+            raise UserError(f"{misnamed} is not read. Rename it to {CONFIG_NAME}, or name it with --config.")
         if path is not None and path.is_dir():
             path /= CONFIG_NAME
-        self._file = parse_yaml(read_source(path)) if path else unplaced({}, "the config")
+        source = read_source(path) if path else Source("the config", "")
+        self._file = parse_yaml(source)
         check_format(self._file, "config")
         self._flags = {key: value for key, value in flags.items() if value is not None and value not in ([], {})}
         schema = shipped_schema("config")
         for key, value in self._flags.items():
             check_value(unplaced({key: value}, _flag_name(key)), schema, key)
-        self.settings = msgspec.convert(self._merged(path.parent if path else Path()), Settings)
+        folder = path.parent if path else Path()
+        # An adapter gets its arguments and variables as they were typed: 8.0 must not become 8.
+        typed = parse_yaml(source, as_text=True).value
+        self.settings = msgspec.convert(self._merged(typed, folder), Settings)
 
     def node(self, key: str) -> Node:
         if key in self._flags:
@@ -109,46 +116,50 @@ class Config:
         words += ["--command", join(self._flags["command"])] if "command" in self._flags else []
         return words + [word for path in self._flags.get("specs", []) for word in ("--specs", path)]
 
-    def _merged(self, folder: Path) -> Json:
-        def rebased(path: str) -> str:
-            return os.path.normpath(folder / path)
-
-        def adapter(given: Json, inherited: Json) -> Json:
-            if "impl" in given or "command" in given:
-                inherited = {key: value for key, value in inherited.items() if key not in ("impl", "command")}
-            merged = inherited | {key: given[key] for key in _ADAPTER_KEYS if key in given}
-            env = {name: _text(value) for name, value in (inherited.get("env", {}) | given.get("env", {})).items()}
-            cwd = rebased(given["cwd"]) if "cwd" in given else inherited.get("cwd", str(folder))
-            return merged | {"env": env, "cwd": cwd, "command": [str(word) for word in merged.get("command", [])]}
-
-        file: Json = self._file.value
-        shared = adapter(file, {})
-        adapters = {suite: adapter(given, shared) for suite, given in file.get("adapters", {}).items()}
-        values = file | {key: [rebased(path) for path in file.get(key, [])] for key in ("specs", "regressions")}
-        values["out"] = rebased(file.get("out", Settings().out))
-        values["wire_log"] = file.get("wire_log", "") and rebased(file["wire_log"])
-        values["known_failures"] = [it | {"case": rebased(it["case"])} for it in file.get("known_failures", [])]
-        if adapters and not {"impl", "command"} & (file.keys() | self._flags.keys()):
+    def _merged(self, typed: Json, folder: Path) -> Json:
+        values = _rebased(self._file.value, folder)
+        shared = _adapter(typed, {"cwd": str(folder)}, folder)
+        adapters = {suite: _adapter(given, shared, folder) for suite, given in typed.get("adapters", {}).items()}
+        named: Json = {key: self._flags[key] for key in ("impl", "command") if key in self._flags}
+        if adapters and not named and not {"impl", "command"} & shared.keys():
             # Otherwise the reference would answer for the other suites, and lend its passes to the user's engine.
             values.setdefault("suites", list(adapters))
             shared["impl"] = ""
-        named: Json = {key: self._flags[key] for key in ("impl", "command") if key in self._flags}
-        if named and any(shared.get(key) != value for key, value in named.items()):
-            shared, adapters = adapter(named, shared) | {"cwd": "."}, {}
+        if any(shared.get(key) != value for key, value in named.items()):
+            shared, adapters = _adapter(named, shared, folder) | {"cwd": "."}, {}
             values.pop("name", None)
             if is_shipped(named.get("impl", "")):
                 # These describe the user's engine.
                 values |= {"known_failures": [], "waivers": []}
         if "python" in self._flags:
-            shared["python"] = self._flags["python"]
-        values |= self._flags | {"adapter": shared, "adapters": adapters}
-        values["set"] = file.get("set", {}) | self._flags.get("set", {})
-        values["specs"] = [rebased(path) for path in file.get("specs", [])] + self._flags.get("specs", [])
-        return values
+            for adapter in (shared, *adapters.values()):
+                adapter["python"] = self._flags["python"]
+        added = {
+            "set": values.get("set", {}) | self._flags.get("set", {}),
+            "specs": values["specs"] + self._flags.get("specs", []),
+        }
+        return values | self._flags | added | {"adapter": shared, "adapters": adapters}
 
 
-def _text(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _rebased(file: Json, folder: Path) -> Json:
+    """The file's values, with each path made relative to the working folder."""
+    values = file | {key: [_under(folder, path) for path in file.get(key, [])] for key in ("specs", "regressions")}
+    values["out"] = _under(folder, file.get("out", Settings().out))
+    values["wire_log"] = file.get("wire_log", "") and _under(folder, file["wire_log"])
+    values["known_failures"] = [it | {"case": _under(folder, it["case"])} for it in file.get("known_failures", [])]
+    return values
+
+
+def _adapter(given: Json, inherited: Json, folder: Path) -> Json:
+    if "impl" in given or "command" in given:
+        inherited = {key: value for key, value in inherited.items() if key not in ("impl", "command")}
+    own = {key: given[key] for key in ("impl", "command", "python") if key in given}
+    cwd = _under(folder, given["cwd"]) if "cwd" in given else inherited["cwd"]
+    return inherited | own | {"cwd": cwd, "env": inherited.get("env", {}) | given.get("env", {})}
+
+
+def _under(folder: Path, path: str) -> str:
+    return os.path.normpath(folder / path)
 
 
 def _flag_name(key: str) -> str:

@@ -63,6 +63,8 @@ class Expression:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             reason = getattr(error, "msg", "it is nested too deeply")
             raise node.error(f"{brief(self.text)} is no expression: {reason}. Use ==, and, or, not.") from None
+        if b"#" in self.text.encode()[self._tree.end_col_offset :]:
+            raise node.error("a comment would hide the rest of this expression. Put it on a line above the key.")
         self._translator = _Translator(node, scope)
         self._python = self._translator.translate(self._tree)
         self.variables = frozenset(self._translator.used)
@@ -123,6 +125,36 @@ class Expression:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return f"{ast.unparse(tree)}: not {shown(operand)} is false"
         return f"{ast.unparse(tree)} is {shown(tree)}"
+
+
+class Condition(Expression):
+    """An `assert` or a `when`. Python takes any text or list for true, so a slip can make one that is never false."""
+
+    def __init__(self, node: Node, scope: Scope) -> None:
+        super().__init__(node, scope)
+        self._refuse_slips(self._tree)
+
+    def _refuse_slips(self, tree: ast.expr) -> None:
+        match tree:
+            case ast.BoolOp(values=parts):
+                for part in parts:
+                    self._refuse_slips(part)
+            case ast.IfExp(test=test, body=body, orelse=other):
+                for part in (test, body, other):
+                    self._refuse_slips(part)
+            case ast.UnaryOp(op=ast.Not(), operand=part):
+                self._refuse_slips(part)
+            case ast.Call(func=ast.Name(id="all" | "any"), args=[ast.GeneratorExp(elt=part) | ast.ListComp(elt=part)]):
+                self._refuse_slips(part)
+            case ast.Constant(value=str(text)) if text:
+                raise self._slip(tree, "is always true. Compare it with something, as in `op in ['a', 'b']`")
+            case ast.Tuple(elts=[_, *_]) | ast.List(elts=[_, *_]):
+                raise self._slip(tree, "is a list, which is always true. Join conditions with `and`")
+            case ast.GeneratorExp(elt=ast.Compare() | ast.BoolOp()) | ast.ListComp(elt=ast.Compare() | ast.BoolOp()):
+                raise self._slip(tree, "is true even if each of its items is false. Put it in all() or any()")
+
+    def _slip(self, tree: ast.expr, problem: str) -> UserError:
+        return self.node.error(f"`{ast.unparse(tree)}` {problem}.")
 
 
 def _compile(python: str, metered: bool) -> Compiled:
@@ -246,13 +278,16 @@ class _Translator:
         clauses = ""
         for loop in loops:
             items = self.translate(loop.iter)
+            # A range is paid for when it is made.
+            if not (isinstance(loop.iter, ast.Call) and items.startswith("range(")):
+                items = f"_walk({items})"
             targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
             names = [target.id for target in targets if isinstance(target, ast.Name)]
             if loop.is_async or not names or len(names) != len(targets):
                 raise self._node.error("a comprehension's variables must be plain names.")
             self._locals += names
             unpack = "," if isinstance(loop.target, ast.Tuple) else ""
-            clauses += f" for {', '.join(map(self._name, names))}{unpack} in _walk({items})"
+            clauses += f" for {', '.join(map(self._name, names))}{unpack} in {items}"
             clauses += "".join(f" if {self.translate(test)}" for test in loop.ifs)
         python = self._weighed(self.translate(item)) + clauses
         del self._locals[outer:]

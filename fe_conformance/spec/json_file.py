@@ -1,6 +1,7 @@
-"""Reads and writes the versioned JSON files: cases and reports."""
+"""Reads and writes whole files, such as the versioned JSON of cases and reports."""
 
 import os
+import re
 from pathlib import Path
 from typing import TypeVar
 
@@ -45,7 +46,9 @@ def read_versioned(path: Path, shape: type[T], kind: str, newest: int) -> T:
     except msgspec.ValidationError as error:
         raise UserError(f"{path}: this is not a {kind} file: {error}.") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise UserError(f"{path}: this {kind} file is cut short or is not JSON: {error}.") from None
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        line = text.encode().count(b"\n", 0, int(byte[1]) if byte else None) + 1
+        raise UserError(f"{path}:{line}: this {kind} file is cut short or is not JSON: {error}.") from None
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -37,6 +37,8 @@ def validator(schema: Json) -> Validator:
 
 
 def object_schema(properties: dict[str, Json]) -> Json:
+    # With an id of its own, a schema's `#` still means that schema.
+    properties = {name: {"$id": f"urn:{index}", **it} for index, (name, it) in enumerate(properties.items())}
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
@@ -71,10 +73,10 @@ def check_schema(node: Node) -> None:
     try:
         validator(node.value)
     except jsonschema_rs.ValidationError as error:
-        where = error.instance_path[-1:] == ["type"]
-        fix = suggest(error.instance, _KINDS) if where else ""
-        problem = f"{brief(error.instance)} is no type" if where else error.message[:300]
-        raise node.error(f"this is not a valid JSON Schema: {problem}. {fix}".rstrip()) from None
+        problem = f"{error.message[:300]}."
+        if error.instance_path[-1:] == ["type"]:
+            problem = f"{brief(error.instance)} is no type. {suggest(error.instance, _KINDS)}"
+        raise node.error(f"this is not a valid JSON Schema: {problem}") from None
 
 
 def check_value(node: Node, schema: Json, name: str) -> None:
@@ -105,7 +107,7 @@ def check_value(node: Node, schema: Json, name: str) -> None:
         case "pattern":
             raise node.error(f"{name} cannot be {brief(node.value)}. {_pattern_fix(error, schema)}")
         case "oneOf" | "anyOf" | "not" if "$comment" in rule:
-            raise node.error(f"{rule['$comment']}")
+            raise node.error(rule["$comment"])
     raise node.error(f"{name} is wrong: {error.message[:300]}.")
 
 

@@ -67,6 +67,8 @@ class ScriptReader:
     def __init__(self, operations: Mapping[str, "Operation"], defaults: Mapping[str, dict[str, Template]]) -> None:
         self._operations = operations
         self._defaults = defaults
+        self.expectations: list[Node] = []
+        """Each `expect` that has been read."""
 
     def script(self, node: Node, scope: Scope) -> Script:
         if not isinstance(node.value, list):
@@ -110,6 +112,7 @@ class ScriptReader:
             args[key] = compile_template(value, scope)
         if missing := [key for key in operation.args if key not in args]:
             raise node.error(f"{name} needs the argument {missing[0]!r}.")
+        self.expectations += [expect] if expect else []
         ordered = {key: args[key] for key in operation.args}
         return Written(operation, ordered, compile_template(expect, scope) if expect else None, node)
 

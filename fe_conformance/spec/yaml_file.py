@@ -5,6 +5,7 @@ follow YAML 1.2: `no`, `on` and `12:30` are text, and so is every key.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,9 +69,10 @@ def unplaced(value: Any, origin: str) -> Node:
     return Node(value, origin, 0, {})
 
 
-def parse_yaml(source: Source) -> Node:
+def parse_yaml(source: Source, *, as_text: bool = False) -> Node:
+    """With `as_text`, each scalar but null is the text that was typed."""
     try:
-        return _Builder(source).build()
+        return _Builder(source, _as_typed if as_text else _plain_scalar).build()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         lines = source.text.split("\n")
@@ -100,8 +102,9 @@ class _Built(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, read_plain: Callable[[str], Any]) -> None:
         self._file = source.name
+        self._read_plain = read_plain
         self._events = yaml.parse(source.text, Loader=yaml.CSafeLoader)
         self._lines: dict[tuple[int, str | int], int] = {}
         self._anchors: dict[str, _Built] = {}
@@ -135,7 +138,7 @@ class _Builder:
         self._count(event, 1, depth)
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value, height = event.value if event.style or event.tag else _plain_scalar(event.value), 0
+            value, height = event.value if event.style or event.tag else self._read_plain(event.value), 0
             # Long text counts for more, or a few aliases of it would fill memory when it is written out.
             self._count(event, len(event.value) // 100, depth)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -198,6 +201,10 @@ class _Builder:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
+
+
+def _as_typed(text: str) -> str | None:
+    return None if _plain_scalar(text) is None else text
 
 
 def _plain_scalar(text: str) -> Any:

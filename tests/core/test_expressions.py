@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fe_conformance.errors import UserError
-from fe_conformance.spec.expressions import Expression, Scope
+from fe_conformance.spec.expressions import Condition, Expression, Scope
 from fe_conformance.spec.yaml_file import Node
 
 SCOPE = Scope({"limit": None}, {"store": ["chars", "keys"], "a": None, "b": None})
@@ -67,6 +67,7 @@ def test_a_failure_shows_its_values(text, explanation):
         ("1 << 99999999", "not allowed"),
         ("f'{a}'", "not allowed"),
         ("[1 for a.b in store.keys]", "plain names"),
+        ("a > 0  # why\nand b > 0", "a comment would hide"),
         ("-" * 500 + "1", "nested"),
         ("(" * 900 + "1" + ")" * 900, "no expression"),
         ("a + " * 900 + "a", "characters"),
@@ -75,6 +76,35 @@ def test_a_failure_shows_its_values(text, explanation):
 def test_refused_at_load(text, message):
     with pytest.raises(UserError, match=f"my.yaml:7: .*{message}"):
         expression(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a > 9, b > 9", "Join conditions with `and`"),
+        ("a == 'x' or 'y'", "`'y'` is always true"),
+        ("all(k == 'x' or 'y' for k in store.keys)", "`'y'` is always true"),
+        ("(k > 9 for k in store.keys)", "Put it in all"),
+        ("a and not [k > 9 for k in store.keys]", "Put it in all"),
+    ],
+)
+def test_a_condition_that_ignores_its_comparisons_is_refused(text, message):
+    with pytest.raises(UserError, match=f"my.yaml:7: .*{message}"):
+        Condition(Node(text, "my.yaml", 7, {}), SCOPE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[k for k in store.keys if k > 5]",
+        "(not a or 'é#') == 'é#'",
+        "a in (1, 3)",
+        "sum(k > 1 for k in store.keys) == 2",
+        "all(true for i in range(1000000))",
+    ],
+)
+def test_sound_conditions_that_look_like_those_hold(text):
+    assert Condition(Node(text, "my.yaml", 7, {}), SCOPE).evaluate(FACTS, PARAMS)
 
 
 def _nested(step, start, depth):
@@ -93,6 +123,7 @@ def _nested(step, start, depth):
         "sum(1 for i in range(9999) for j in range(9999))",
         "[i in r for r in [range(99999)] for i in r]",
         "[r for r in [range(99999)] for i in r]",
+        "all(true for r in [range(99999)] for i in r for j in r)",
         "sum([store.keys], [])",
         _nested("v * v", "[99]", 40),
         _nested("v + v", "['abcdefgh']", 45),

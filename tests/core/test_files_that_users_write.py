@@ -93,6 +93,8 @@ def test_a_spec_means_the_same_however_it_was_saved(saved, tmp_path):
         ("store.chars", "store.bytes", ":7: store has no 'bytes'"),
         ("store.chars < 100", "width < 100", ":7: this names no fact"),
         ("store.chars < 100", "!!python/name:os.system x", ":7: tags"),
+        ("store.chars < 100", "store.chars < 100, store.zones < 2", ":7: .*always true"),
+        ("[enter, ", "[{enter: {}, expect: {visibel: 5}}, ", ":10: .*Did you mean 'visible'"),
         ("move:", "mvoe:", ":10: .*Did you mean 'move'"),
         ("y: 2", "z: 2", ":10: move has no argument 'z'"),
         ("y: 2", "y: =hieght", ":10: .*Did you mean 'height'"),
@@ -107,10 +109,11 @@ def test_a_mistake_in_a_spec_names_its_line_and_the_fix(old, new, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("\nsuits: [fog]", ":2: .*Did you mean 'suites'"),
+        ("#\nsuits: [fog]", ":2: .*Did you mean 'suites'"),
         ("suites: [fgo]", ":1: .*Did you mean 'fog'"),
         ("command: node adapter.mjs", ":1: 'command' must be a list"),
         ("impl: a.py\ncommand: [b]", ":1: give either"),
+        ("adapters:\n  fog: {env: {A=B: 1}}", ":2: .*has no = in it"),
         ("effort: fast", ":1: .*Choose from: deep, normal, quick"),
         ("set:\n  save_char: 5", ":2: .*Did you mean 'save_chars'"),
         ("waivers:\n  - {invariant: fog.rest, reason: x}", ":2: .*Did you mean 'fog.reset'"),
@@ -129,7 +132,7 @@ def test_a_mistake_in_a_spec_names_its_line_and_the_fix(old, new, message):
 )
 def test_a_mistake_in_a_config_names_its_line_and_the_fix(text, message, tmp_path):
     with pytest.raises(UserError, match=f"config.yaml{message}"):
-        plan_job(Config(write(tmp_path, "config.yaml", "#\n"[: text.startswith("\n")] + text)))
+        plan_job(Config(write(tmp_path, "config.yaml", text)))
 
 
 def test_utf16_is_named(tmp_path):
@@ -143,6 +146,41 @@ def test_a_schema_cannot_reach_a_file(tmp_path):
     text = (ROOT / "tests/core/echo.yaml").read_text().replace("{type: integer}", f'{{$ref: "{secret.as_uri()}"}}')
     with pytest.raises(UserError, match="cannot leave its schema"):
         Catalog([Source("my.yaml", text)])
+
+
+def own_suite(operation, more=""):
+    rest = "invariants: [{id: my.any, says: Any., assert: not error}]\nscenarios: []"
+    return Catalog([Source("my.yaml", f"suite: my\noperations: {{put: {operation}}}\n{more}\n{rest}")]).suite("my")
+
+
+def test_an_arguments_schema_can_refer_to_its_own_definitions():
+    put = own_suite('{args: {n: {$defs: {small: {maximum: 3}}, $ref: "#/$defs/small"}}}').operations["put"]
+    assert [put.args_validator.is_valid({"n": n}) for n in (3, 4)] == [True, False]
+
+
+def test_what_a_capability_declares_is_checked_at_load():
+    with pytest.raises(UserError, match=r"my.yaml:3: .*Did you mean 'integer'"):
+        own_suite("{}", "capabilities: {big: {about: Big., declares: {n: {type: intger}}}}")
+
+
+def test_an_adapter_gets_its_words_as_they_were_typed(tmp_path):
+    path = write(tmp_path, "config.yaml", "command: [game, 8.0, 1.10, 0x10, 1_000]\nenv: {GODOT: 4.0, FAST: true}\n---")
+    adapter = Config(path).settings.adapter
+    assert adapter.command == ["game", "8.0", "1.10", "0x10", "1_000"]
+    assert adapter.env == {"GODOT": "4.0", "FAST": "true"}
+
+
+def test_the_python_flag_wins_in_every_suite(tmp_path):
+    path = write(tmp_path, "config.yaml", "adapters: {fog: {impl: my_fog.py, python: old}}")
+    assert Config(path, python="new").settings.adapter_for("fog").python == "new"
+
+
+def test_a_misnamed_config_does_not_lend_the_references_pass(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = write(tmp_path, "fe-conformance.yml", "impl: my_fog.py")
+    with pytest.raises(UserError, match="Rename it"):
+        Config()
+    assert (Config(path).settings.adapter.impl, Config(impl="x.py").settings.adapter.impl) == ("my_fog.py", "x.py")
 
 
 def test_an_engines_known_failures_are_not_held_against_the_reference(tmp_path):
