@@ -1,6 +1,5 @@
 """The `fe-conformance` command. A command's module is imported only when it runs, which keeps `--help` quick."""
 
-import gc
 import io
 import os
 import pkgutil
@@ -9,11 +8,11 @@ import sys
 
 from fe_conformance.cli.arguments import parse
 from fe_conformance.errors import AdapterFault, HarnessFailure, UserError
+from fe_conformance.garbage import collect_rarely
 
 
 def main() -> None:
-    # Imports, specs and replies make many objects and few cycles, so collecting at the usual rate is a waste.
-    gc.set_threshold(50_000)
+    collect_rarely()
     # A CI job that is cancelled must clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
@@ -35,8 +34,6 @@ def main() -> None:
         # The reader, such as `head`, has gone, and Python would flush to it once more on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 1
-    # Python's last collection would visit every object only to free memory that is about to go anyway.
-    gc.freeze()
     sys.exit(code)
 
 

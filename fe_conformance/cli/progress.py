@@ -21,11 +21,14 @@ def run_with_progress(job: Job, catalog: Catalog) -> Collector:
     live = console.is_terminal
     with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not live) as progress:
         bar = progress.add_task("starting", total=total)
+        logged = 0
 
         def advance(name: str) -> None:
+            nonlocal logged
             progress.update(bar, advance=1, description=printable(name))
             done = len(collector.results)
-            if not live and done * _LOG_LINES // total > (done - 1) * _LOG_LINES // total:
+            if name and not live and done * _LOG_LINES // total > logged:
+                logged = done * _LOG_LINES // total
                 print(f"[{done}/{total}] {printable(name)}", file=sys.stderr, flush=True)
 
         collector = Collector(job, catalog, advance)

@@ -10,7 +10,7 @@ import pytest
 from fe_conformance.engine.job import Job
 from fe_conformance.engine.runner import Outcome
 from fe_conformance.engine.verdict import Verdict
-from fe_conformance.plugin.items import RESULT, USER_ERROR
+from fe_conformance.plugin.items import NODE_PREFIX, RESULT, USER_ERROR
 from fe_conformance.spec.catalog import Catalog
 
 NAME = "fe-conformance-collector"
@@ -19,6 +19,7 @@ JOB = "fe_conformance_job"
 
 class Collector:
     def __init__(self, job: Job, catalog: Catalog, on_item: Callable[[str], None] = lambda name: None) -> None:
+        """`on_item` gets the name of each item that ends, or "" for one that was skipped."""
         self.__name__ = NAME
         self.job, self.catalog, self._on_item = job, catalog, on_item
         self.results: list[str] = []
@@ -40,11 +41,11 @@ class Collector:
         node.workerinput[JOB] = msgspec.json.encode(self.job)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if not report.nodeid.startswith("fe-conformance::"):
+        if not report.nodeid.startswith(NODE_PREFIX):
             return
         if result := vars(report).pop(RESULT, None):
             self.results.append(result)
-            self._on_item(report.nodeid.partition("::")[2])
+            self._on_item("" if report.skipped else report.nodeid.removeprefix(NODE_PREFIX))
         elif message := vars(report).pop(USER_ERROR, None):
             self.user_errors.append(message)
             assert self._session

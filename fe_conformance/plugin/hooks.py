@@ -14,22 +14,23 @@ from fe_conformance.plugin.collector import JOB, NAME, Collector
 from fe_conformance.plugin.items import Worker
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.config import Config
+from fe_conformance.steps import Json
 
-_FLAGS = {"suite": "suites", "profile": "profiles", "scenario": "scenarios", "conformance": None, "only": None}
 
-
-def install(config: pytest.Config) -> None:
+def install(config: pytest.Config, flags: Json) -> None:
     plugins = config.pluginmanager
     if worker_input := getattr(config, "workerinput", None):
         job = msgspec.json.decode(worker_input[JOB], type=Job)
         plugins.register(Worker(job, Catalog(job.specs)))
         return
     if (collector := plugins.get_plugin(NAME)) is None:
-        names = {name: name.removeprefix("fe_") for name in vars(config.option) if name.startswith("fe_")}
-        flags = {flag: config.getoption(name) for name, key in names.items() if (flag := _FLAGS.get(key, key))}
+        # Workers write no reports, and `run` writes its own.
+        from fe_conformance.report.files import prepare_folder
+
         try:
             settings = config_from_flags(**flags)
             collector = Collector(*plan_job(settings))
+            prepare_folder(Path(collector.job.settings.out))
         except UserError as error:
             raise pytest.UsageError(str(error)) from None
         plugins.register(collector)
@@ -56,6 +57,10 @@ class _Summary:
         if not collector.results or collector.user_errors or collector.breakdowns:
             return
         verdict = collector.verdict()
+        cut_short = session.shouldfail or session.exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        if cut_short and not verdict.report.exit_code:
+            # The items that never ran might have failed.
+            return
         write_reports(verdict, Path(collector.job.settings.out))
         self._text = as_text(summary(verdict, self._config))
         # No single item fails when an invariant goes unchecked.

@@ -15,6 +15,7 @@ from fe_conformance.errors import UserError
 from fe_conformance.report.text import printable
 from fe_conformance.spec.catalog import Catalog
 
+NODE_PREFIX = "fe-conformance::"
 # Attributes of pytest's reports, which xdist carries back from any machine.
 RESULT = "fe_conformance_result"
 USER_ERROR = "fe_conformance_user_error"
@@ -77,9 +78,7 @@ class Worker:
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         works: list[tuple[str, Task | Quarry]] = [(quarry.name, quarry) for quarry in self._job.quarries]
         for name, work in works or [("/".join(task[:3]), task) for task in tasks_of(self._job, self._catalog)]:
-            item = ConformanceItem.from_parent(
-                session, name=name, nodeid=f"fe-conformance::{name}", work=work, worker=self
-            )
+            item = ConformanceItem.from_parent(session, name=name, nodeid=NODE_PREFIX + name, work=work, worker=self)
             session.ihook.pytest_itemcollected(item=item)
             items.append(item)
 

@@ -3,15 +3,26 @@
 import contextlib
 import io
 import os
-from collections.abc import Iterator
 
 import pytest
 
 from fe_conformance.errors import HarnessFailure, UserError
 from fe_conformance.plugin.collector import Collector
 
-_ISOLATION = {"PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "junitxml", "doctest", "stepwise", "tmpdir", "warnings")
+_UNUSED_PLUGINS = (
+    "cacheprovider",
+    "doctest",
+    "faulthandler",
+    "junitxml",
+    "logging",
+    "pastebin",
+    "stepwise",
+    "threadexception",
+    "tmpdir",
+    "unittest",
+    "unraisableexception",
+    "warnings",
+)
 # Each worker keeps an adapter busy too, and beyond this the longest scenario decides the time.
 _MAX_DEFAULT_JOBS = 8
 
@@ -27,15 +38,19 @@ def schedule(collector: Collector, items: int) -> None:
         "--noconftest",
         "--capture=no",
         "--assert=plain",
+        "--tb=native",
         "-q",
+        "-pfe_conformance.plugin",
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
     ]
-    args += ["--tb=native", "-pfe_conformance.plugin", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
     jobs = min(settings.jobs or min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS), items)
     if settings.workers or jobs > 1:
         args += ["-pxdist.plugin", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
         args += [f"--tx={worker}" for worker in settings.workers or [f"{jobs}*popen"]]
     output = io.StringIO()
-    with _isolated(), contextlib.redirect_stdout(output):
+    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
+        patch.setenv("PYTEST_ADDOPTS", "")
+        patch.setenv("PYTEST_PLUGINS", "")
         code = pytest.main(args, plugins=[collector])
     if collector.user_errors:
         raise UserError(collector.user_errors[0])
@@ -48,11 +63,3 @@ def schedule(collector: Collector, items: int) -> None:
             reason = output.getvalue().strip().rpartition("\n")[2].removeprefix("INTERNALERROR> ")
             raise UserError(f"The workers {', '.join(settings.workers)} did not start: {reason}")
         raise HarnessFailure(output.getvalue())
-
-
-@contextlib.contextmanager
-def _isolated() -> Iterator[None]:
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in _ISOLATION.items():
-            patch.setenv(name, value)
-        yield

@@ -148,19 +148,35 @@ def test_doctor_finds_state_that_outlives_a_case(bag):
     assert (ran.code, "must drop all state" in ran.out) == (3, True)
 
 
+def run_pytest(folder, *args):
+    return subprocess.run([sys.executable, "-m", "pytest", *args], cwd=folder, capture_output=True, text=True)
+
+
 def test_the_plugin_adds_items_only_when_asked(bag):
     write(bag, "test_mine.py", "import sys\ndef test_light(): assert 'fe_conformance.engine' not in sys.modules")
-
-    def run_pytest(*args):
-        return subprocess.run([sys.executable, "-m", "pytest", *args], cwd=bag, capture_output=True, text=True)
-
-    assert "1 passed" in run_pytest().stdout
+    write(bag, "conftest.py", "def pytest_addoption(parser): parser.addoption('--fe-url', default='front.end')")
+    assert "1 passed" in run_pytest(bag).stdout
     for args in ([], ["-n2"]):
-        asked = run_pytest("--fe-conformance", "-k", "inventory", *args)
+        asked = run_pytest(bag, "--fe-conformance", "-k", "inventory", *args)
         assert asked.returncode == 1
         assert "FAILED fe-conformance::inventory/default/shopping" in asked.stdout
         assert "Replay: " in asked.stdout
-    assert run_pytest("--fe-only", "--fe-impl=good.py", "--fe-seed=0").returncode == 0
+    assert run_pytest(bag, "--fe-only", "--fe-impl=good.py", "--fe-seed=0").returncode == 0
+    assert "cannot be the results folder" in run_pytest(bag, "--fe-only", "--fe-out=good.py").stderr
+
+
+def test_an_interrupted_pytest_run_does_not_say_that_it_conforms(tmp_path):
+    write(
+        tmp_path, "conftest.py", "def pytest_runtest_setup(item):\n  if 'wander' in item.name: raise KeyboardInterrupt"
+    )
+    ran = run_pytest(tmp_path, "--fe-only", "--fe-suite=fog", "--fe-effort=quick")
+    assert (ran.returncode, " passed" in ran.stdout, "conforms" in ran.stdout) == (2, True, False)
+    assert not (tmp_path / "conformance-results" / "report.json").exists()
+
+
+def test_progress_names_only_what_is_run(bag):
+    write(bag, "fe-conformance.yaml", "impl: good.py\nspecs: [specs]")
+    assert re.findall(r"\] (.*)", cli("run", "--jobs", 1, cwd=bag).err) == ["inventory/default/shopping"]
 
 
 def test_a_remote_worker_sends_cases_back_whole(bag, tmp_path_factory):
@@ -254,6 +270,7 @@ def test_the_page_opens_in_chromium(hostile):
         (["explain", "fog.sise"], "Did you mean 'fog.size'"),
         (["replay", "missing.json"], "no such file"),
         (["replay", "cut.json"], "cut short"),
+        (["replay", "comma.json"], "comma.json:3: "),
         (["replay", "newer.json"], "Upgrade"),
         (["replay", "foreign.json"], "not a case file"),
         (["replay", "edited.json"], "step 1, 'move', does not fit"),
@@ -265,6 +282,7 @@ def test_the_page_opens_in_chromium(hostile):
 def test_a_wrong_call_gets_one_message(args, message, tmp_path):
     edited = {"format": 1, "suite": "fog", "profile": "default", "invariant": "fog.size", "steps": [{"op": "move"}]}
     files = {"cut": '{"format": 1, "su', "newer": '{"format": 2}', "foreign": "[1]", "edited": json.dumps(edited)}
+    files["comma"] = '{\n"format": 1,\n}\n\n'
     for name, text in files.items():
         write(tmp_path, f"{name}.json", text)
     write(tmp_path, "adapter.py", "mine")
