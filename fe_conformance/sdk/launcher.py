@@ -24,8 +24,6 @@ def _load(name: str, file: str) -> ModuleType:
 
 
 def _adapters(target: str, folder: str) -> list[Any]:
-    from fe_conformance.sdk import Adapter
-
     where, _, name = (target, "", "") if target.endswith(".py") else target.rpartition(":")
     sys.path.insert(0, folder)
     if where.endswith(".py"):
@@ -38,15 +36,28 @@ def _adapters(target: str, folder: str) -> list[Any]:
         sys.exit(f"{where} has no {name!r}.")
     chosen = getattr(module, name) if name else getattr(module, "ADAPTERS", module)
     if isinstance(chosen, ModuleType):
-        values = [value for key, value in vars(chosen).items() if not key.startswith("_")]
-        values = [value for value in values if not str(getattr(value, "__module__", "")).startswith("fe_conformance.")]
+        found = _adapters_in(chosen)
     else:
-        values = list(chosen) if isinstance(chosen, list | tuple) else [chosen]
-    found = [kind for kind in values if isinstance(kind, type) and issubclass(kind, Adapter) and hasattr(kind, "suite")]
-    leaves = [kind for kind in found if not any(_replaces(other, kind) for other in found)]
-    if not leaves:
-        sys.exit(f"{target} has no adapter. Subclass one, such as fe_conformance.sdk.fog.FogAdapter.")
-    return list(dict.fromkeys(leaves))
+        found = list(chosen) if isinstance(chosen, list | tuple) else [chosen]
+    hint = "Subclass one, such as fe_conformance.sdk.fog.FogAdapter."
+    if not found:
+        sys.exit(f"{target} has no adapter. {hint}")
+    for kind in found:
+        if not _is_adapter(kind):
+            sys.exit(f"{target} gives {kind!r}, which is no adapter class. {hint}")
+    return list(dict.fromkeys(found))
+
+
+def _is_adapter(value: Any) -> bool:
+    from fe_conformance.sdk import Adapter
+
+    return isinstance(value, type) and issubclass(value, Adapter) and hasattr(value, "suite")
+
+
+def _adapters_in(module: ModuleType) -> list[Any]:
+    public = [value for name, value in vars(module).items() if not name.startswith("_") and _is_adapter(value)]
+    own = [kind for kind in public if not kind.__module__.startswith("fe_conformance.")]
+    return [kind for kind in own if not any(_replaces(other, kind) for other in own)]
 
 
 def _replaces(child: Any, parent: Any) -> bool:

@@ -29,7 +29,7 @@ def _encode_result(value: Any) -> str:
     if type(value) is Plain:
         return f'"{value}"'
     if type(value) is dict and Plain in map(type, value.values()):
-        return "{" + ",".join([f"{_encode(key)}:{_encode_result(item)}" for key, item in value.items()]) + "}"
+        return "{" + ",".join([f"{_encode(str(key))}:{_encode_result(item)}" for key, item in value.items()]) + "}"
     return _encode(value)
 
 
@@ -90,11 +90,10 @@ class Loop:
         self._stop()
         session = Session(begin, self._pause)
         self._effects = session.effects
-        kind = next(
-            kind
-            for kind in self._classes
-            if kind.suite == begin["suite"] and (kind.profiles is None or session.profile in kind.profiles)
-        )
+        of_suite = [kind for kind in self._classes if kind.suite == begin["suite"]]
+        # As in the harness, a claim that names the profile wins over a claim of all.
+        named = [kind for kind in of_suite if session.profile in (kind.profiles or ())]
+        kind = (named or [kind for kind in of_suite if kind.profiles is None])[0]
         self._adapter = kind(session)
         self._adapter.start()
 
