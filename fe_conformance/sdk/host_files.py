@@ -47,7 +47,15 @@ _AUDITED = {
     "os.mkdir": ("mkdir", 0, 2),
     "os.truncate": ("truncate", 0, None),
 }
-_ON_DESCRIPTORS = {"fsync": "sync", "fdatasync": "sync", "pwrite": "write", "writev": "write", "sendfile": "write"}
+# These it does not announce: the kind, and which argument is the descriptor.
+_ON_DESCRIPTORS = {
+    "fsync": ("sync", 0),
+    "fdatasync": ("sync", 0),
+    "pwrite": ("write", 0),
+    "writev": ("write", 0),
+    "sendfile": ("write", 0),
+    "copy_file_range": ("write", 1),
+}
 
 _open, _os_open, _os_write = io.open, os.open, os.write
 _installed: "list[HostFiles]" = []
@@ -97,9 +105,9 @@ class HostFiles:
         self._replace(io, "open", self._open)
         self._replace(os, "open", self._os_open)
         self._replace(os, "write", lambda fd, data: self._write(fd, self._name(fd), data))
-        for name, kind in _ON_DESCRIPTORS.items():
+        for name, (kind, place) in _ON_DESCRIPTORS.items():
             if hasattr(os, name):
-                self._replace(os, name, self._counted(getattr(os, name), kind))
+                self._replace(os, name, self._counted(getattr(os, name), kind, place))
         if accessor := getattr(pathlib, "_NormalAccessor", None):
             # Python 3.10's pathlib keeps its own reference to `open`.
             self._replace(accessor, "open", self._open)
@@ -148,10 +156,11 @@ class HostFiles:
                 return landed
             return landed + _os_write(fd, view[landed:])
 
-    def _counted(self, call: Callable[..., Any], kind: str) -> Callable[..., Any]:
-        def counted(fd: Any, *args: Any, **options: Any) -> Any:
+    def _counted(self, call: Callable[..., Any], kind: str, place: int) -> Callable[..., Any]:
+        def counted(*args: Any, **options: Any) -> Any:
+            fd = (*args, *options.values())[place]
             self._reach(kind, fd if isinstance(fd, int) else fd.fileno())
-            return call(fd, *args, **options)
+            return call(*args, **options)
 
         return counted
 

@@ -57,6 +57,15 @@ def test_a_copy_is_an_open_and_writes(host):
     assert (opened, set(rest)) == (("open", "y"), {("write", "y")})
 
 
+@pytest.mark.skipif(not hasattr(os, "copy_file_range"), reason="only some systems have this call")
+def test_a_copy_by_the_system_is_a_write_to_its_target(host):
+    (host.directory / "x").write_bytes(b"abc")
+    with (host.directory / "x").open("rb") as source, (host.directory / "y").open("wb") as target:
+        host.files.arm({"at": 1, "do": "full"})
+        with pytest.raises(OSError, match="space"):
+            os.copy_file_range(source.fileno(), target.fileno(), 3)
+
+
 def test_descriptors_and_temporary_files_are_seen(host):
     host.files.arm({"at": 1, "do": "full"})
     fd, _ = tempfile.mkstemp(dir=host.directory)
