@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from fe_conformance.adapter.link import AdapterLink
@@ -10,6 +11,7 @@ from fe_conformance.engine.cases import Played
 from fe_conformance.engine.judge import Judge, Violation
 from fe_conformance.engine.target import Target
 from fe_conformance.errors import AdapterFault
+from fe_conformance.observers.base import Driver
 from fe_conformance.steps import UNCAUGHT, Facts, Reply, Step
 
 # Requests go out in batches, and the next leaves while this many replies are still due, so the adapter never idles.
@@ -77,10 +79,12 @@ class Play:
         steps, link, judge, setup = self.steps, self._link, self._judge, self._target.setup
         operations = self._target.suite.operations
         observer = self._target.kit.observer(setup)
-        self._driver = self._target.kit.driver(setup, observer)
+        # Not kept on `self`: the observer may hold whole canvases, and a play is kept while it is being shrunk.
+        driver = self._target.kit.driver(setup, observer)
+        post = partial(self._post, driver)
         judge.new_case()
-        link.open_case(self._post)
-        self._post()
+        link.open_case(post)
+        post()
         self.begin = link.take(None)
         self.begin.id = 0
         observer.begin(self.begin)
@@ -88,7 +92,7 @@ class Play:
         for index, step in enumerate(steps):
             self.reached = index + 1
             if not self._blocked and self._posted - index in (0, self._batch):
-                self._post()
+                post()
             record: bytes | Reply
             if index < self._posted:
                 reply, seen = link.take(operations[step.op]), None
@@ -99,7 +103,7 @@ class Play:
             else:
                 link.debugging = self.reached == self._debug_step
                 self._posted, self._blocked = index + 1, False
-                reply, seen = self._driver.perform(step, link)
+                reply, seen = driver.perform(step, link)
                 record = reply
             facts = observer.observe(step, reply, seen)
             if "tally" in facts:
@@ -116,9 +120,9 @@ class Play:
             if self._trace:
                 self._trace[-1][2].update(facts)
 
-    def _post(self) -> None:
+    def _post(self, driver: Driver[Any]) -> None:
         """Sends the next steps, as far as the opening calls of one that is driven."""
-        link, driver, is_driven = self._link, self._driver, self._target.is_driven
+        link, is_driven = self._link, self._target.is_driven
         self._batch = min(2 * self._batch, _BATCH)
         for step in self.steps[self._posted : self._posted + 2 * self._batch]:
             debug = self._posted + 1 == self._debug_step

@@ -91,7 +91,8 @@ class Driver(Generic[ObserverT]):
     def drives(self, step: Step) -> bool:
         """Whether this step needs `perform`. Those with `by: harness` always do.
 
-        Like `opening` and `expand`, it is asked before earlier steps have been answered, so it must not read the observer.
+        Like `opening` and `expand`, it is asked before earlier steps have been answered, so it must not depend on
+        the observer.
         """
         return False
 

@@ -109,7 +109,8 @@ class CacheObserver(Observer):
     def _request(self, step: Step, reply: Reply, killed: bool) -> Facts:
         oracle = self.oracle
         self._nonce += 1
-        key, fields, text = self.sent_offers.pop(self._nonce, None) or make_offer(self._nonce, step.args)
+        sent = self.sent_offers.pop(self._nonce, None)
+        key, fields, text = sent or make_offer(self._nonce, step.args)
         offered = Value(key, self._nonce, fields, step.args["size"], oracle.sim_time)
         entry = oracle.entry(key)
         oracle.approach(key.body)
