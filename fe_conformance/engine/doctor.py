@@ -98,14 +98,17 @@ def _examine_target(runner: Runner, link: AdapterLink, target: Target) -> Iterat
         return
     operations = {step.op for play in plays for step in play.steps}
     yield Note("ok", f"{name} gives valid replies to {len(operations)} kinds of step.")
-    if target.suite.effects and not any(
-        it.reply.effects for play in plays for it in play.played(play.reached) if it.reply
-    ):
-        needed = (
-            "" if target.suite.directory else " Is the engine using the shim, and does each reply carry its effects?"
+    # An engine with a directory may show all its work there.
+    if target.suite.effects and not target.suite.directory and not any(map(_has_effects, plays)):
+        yield Note(
+            "problem",
+            f"{name} never reported an effect. Is the engine using the shim, and does each reply carry its effects?",
         )
-        yield from [Note("problem", f"{name} never reported an effect.{needed}")] if needed else []
     yield _fresh_state(link, target, judge, plays, name)
+
+
+def _has_effects(play: Play) -> bool:
+    return any(it.reply.effects for it in play.played(play.reached) if it.reply)
 
 
 def _samples(runner: Runner, target: Target) -> Iterator[list[Step]]:

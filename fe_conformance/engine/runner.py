@@ -105,9 +105,9 @@ class Runner:
         if self._faults_in_a_row[task.suite] >= MAX_FAULTS:
             outcome.abandoned = True
             return outcome
-        link, handshake = self.connect(task.suite)
-        try:
-            _, target = self.target(task.suite, task.profile)
+        with self.noting_start_up_faults(outcome):
+            link, target = self.target(task.suite, task.profile)
+            _, handshake = self.connect(task.suite)
             if target is None:
                 outcome.claimed = False
                 return outcome
@@ -117,12 +117,22 @@ class Runner:
                 self.replay(self.job.cases[task.scenario], outcome)
             else:
                 self._replay_known(outcome)
-                self._search(outcome, effort or self.job.settings.effort, only)
-        except AdapterFault as fault:
-            link.kill()
-            self._faults_in_a_row[task.suite] += 1
-            outcome.faults.append(_startup_fault(task, fault, link.log))
+                link.aim(target.suite, target.claimed_profile, target.setup.params)
+                self._search(link, target, outcome, effort or self.job.settings.effort, only)
         return outcome
+
+    @contextlib.contextmanager
+    def noting_start_up_faults(self, outcome: Outcome) -> Iterator[None]:
+        """A fault in a step is its play's to report. This is for one in the handshake or the probe."""
+        suite, profile, _, _ = outcome.task
+        try:
+            yield
+        except AdapterFault as fault:
+            link, _ = self.connect(suite)
+            link.kill()
+            self._faults_in_a_row[suite] += 1
+            case = Case(suite=suite, profile=profile, invariant=None, detail=str(fault), stderr=link.log, steps=[])
+            outcome.faults.append(case)
 
     def replay(self, case: Case, outcome: Outcome, *, keep: bool = False) -> None:
         """Runs a saved case under its own params, and records what it breaks now."""
@@ -167,10 +177,10 @@ class Runner:
                 elif not (again.skipped or again.faults):
                     outcome.mended.append(known.invariant)
 
-    def _search(self, outcome: Outcome, effort: Effort, only: Collection[str] | None) -> None:
-        suite, profile, name, _ = outcome.task
-        link, target = self.target(suite, profile)
-        assert target
+    def _search(
+        self, link: AdapterLink, target: Target, outcome: Outcome, effort: Effort, only: Collection[str] | None
+    ) -> None:
+        suite, _, name, _ = outcome.task
         scenario = target.suite.scenarios[name]
         outcome.skipped = reason_to_skip(target, scenario, effort)
         if outcome.skipped:
@@ -220,15 +230,7 @@ def open_runner(job: Job, catalog: Catalog, *, debug: bool = False) -> Iterator[
 def replay_case(case: Case, job: Job, catalog: Catalog, *, debug: bool = False) -> Outcome:
     """Runs one checked case in a new process."""
     outcome = Outcome(Task(case.suite, case.profile, case.scenario))
-    with open_runner(msgspec.structs.replace(job, params={case.suite: {}}), catalog, debug=debug) as runner:
-        try:
-            runner.replay(case, outcome, keep=True)
-        except AdapterFault as fault:
-            link, _ = runner.connect(case.suite)
-            link.kill()
-            outcome.faults.append(_startup_fault(outcome.task, fault, link.log))
+    job = msgspec.structs.replace(job, params={case.suite: {}})
+    with open_runner(job, catalog, debug=debug) as runner, runner.noting_start_up_faults(outcome):
+        runner.replay(case, outcome, keep=True)
     return outcome
-
-
-def _startup_fault(task: Task, fault: AdapterFault, log: str) -> Case:
-    return Case(suite=task.suite, profile=task.profile, invariant=None, detail=str(fault), stderr=log, steps=[])
