@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.support.direct import Direct
 from benchmarks.support.harness import cpu_seconds, harness
 from benchmarks.support.idle import IdleAdapter
-from benchmarks.support.machines import MACHINES, Idle, run_machine
+from benchmarks.support.machines import SAME_STEPS, Idle, run_machine
 from fe_conformance.engine.generate import Cases, reason_to_skip
 from fe_conformance.engine.judge import Judge
 from fe_conformance.engine.play import Play
@@ -85,9 +85,9 @@ def main():
     print(f"Overhead a step: baseline {baseline * 1e6:.1f} µs, harness {ours * 1e6:.1f} µs, ratio {overhead:.3f}\n")
     print(f"{'steps a second':16}{'baseline':>10}{'harness':>10}{'ratio':>8}{'cap':>8}")
     ratios, caps = [], []
-    for suite in sys.argv[1:] or MACHINES:
-        if suite in MACHINES:
-            baseline, ours, bare = measure(suite, MACHINES[suite], variants_of(suite)[""][0])
+    for suite in sys.argv[1:] or SAME_STEPS:
+        if suite in SAME_STEPS:
+            baseline, ours, bare = measure(suite, SAME_STEPS[suite], variants_of(suite)[""][0])
             ratios.append(baseline / ours)
             caps.append(baseline / bare)
             print(f"{suite:16}{1 / baseline:>10,.0f}{1 / ours:>10,.0f}{ratios[-1]:>8.2f}{caps[-1]:>8.2f}", flush=True)

@@ -9,6 +9,14 @@ from fe_conformance.sdk import Rejected, Session
 from fe_conformance.steps import UNCAUGHT, Error, Reply
 
 
+class Killed(BaseException):
+    """Stands in for the death of a process, in the middle of a file call."""
+
+
+def _die(where):
+    raise Killed(where)
+
+
 class Direct:
     """One case. It stands in for the harness's link, so the suite's driver can restart the implementation."""
 
@@ -44,7 +52,7 @@ class Direct:
     def begin(self, kept=None, **_process):
         self.kill()
         begin = {"profile": self.target.claimed_profile, "params": self.target.setup.params}
-        self.session = Session(begin | {"directory": str(self.directory), "kept": kept}, pause=None)
+        self.session = Session(begin | {"directory": str(self.directory), "kept": kept}, pause=_die)
         self.adapter = self.kind(self.session)
         return self._reply(self.adapter.start)
 
@@ -65,6 +73,8 @@ class Direct:
         reply = Reply()
         try:
             reply.result = call()
+        except Killed as death:
+            reply.paused = death.args[0]
         except Rejected as rejection:
             reply.error = Error(rejection.type, str(rejection))
         except Exception as error:

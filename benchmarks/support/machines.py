@@ -155,6 +155,11 @@ class Fog(Machine):
         self.inside = False
         self.do("damage", how=how, at=at)
 
+    @rule(name=names, size=sizes, share=st.sampled_from([0, 0.5, 1]), noise=st.integers(0, 999))
+    def plant(self, name, size, share, noise):
+        self.inside = False
+        self.do("plant", zone=name[0], seed=name[1], width=size[0], height=size[1], share=share, noise=noise)
+
 
 class Cache(Machine):
     keys = Bundle("keys")
@@ -182,6 +187,10 @@ class Cache(Machine):
     @rule(key=keys, size=st.sampled_from([64, 1000, 30000]))
     def refresh(self, key, size):
         self.do("refresh", **key, size=size, **self.no_fault)
+
+    @rule(op=st.sampled_from(["get", "refresh"]), key=keys, call=st.integers(1, 8))
+    def failing_call(self, op, key, call):
+        self.do(op, **key, size=64, fault="io-error", call=call)
 
     @rule(body=bodies)
     def open(self, body):
@@ -215,4 +224,17 @@ class Cache(Machine):
         self.do("damage", how=how, file=file, other=file + 1, at=at)
 
 
-MACHINES = {"chunks": Chunks, "fog": Fog, "cache": Cache}
+class CacheWithProcessFaults(Cache):
+    @rule(
+        op=st.sampled_from(["get", "refresh"]),
+        key=Cache.keys,
+        fault=st.sampled_from(["disk-full", "kill"]),
+        call=st.integers(1, 8),
+    )
+    def process_fault(self, op, key, fault, call):
+        self.do(op, **key, size=64, fault=fault, call=call)
+
+
+MACHINES = {"chunks": Chunks, "fog": Fog, "cache": CacheWithProcessFaults}
+# The baseline can only pretend to be killed, while the harness starts a real process. Those are not the same steps.
+SAME_STEPS = MACHINES | {"cache": Cache}
