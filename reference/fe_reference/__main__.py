@@ -1,5 +1,6 @@
 """The reference as an adapter: `python -m fe_reference [VARIANT | mutant:NAME]`."""
 
+import os
 import sys
 
 from fe_conformance.sdk import Adapter
@@ -16,5 +17,7 @@ def adapters(variant: str, suites: list[str]) -> list[type[Adapter]]:
 
 
 if __name__ == "__main__":
+    # The reference multiplies no matrices, and starting numpy's pool of threads takes a third of its start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     chosen = "".join(sys.argv[1:2])
     Loop().run(lambda suites: adapters(chosen, suites), "")
