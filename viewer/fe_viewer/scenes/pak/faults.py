@@ -28,7 +28,7 @@ _SIGNS = {
     "pak.atomic": ("torn",),
     "pak.preserve": ("unreported", "replaced", "crashed"),
     "pak.validate": ("torn", "unreported", "crashed"),
-    "pak.cleanup": ("littered", "from_afar"),
+    "pak.cleanup": ("littered", "from_afar", "stuck"),
     "pak.orphans": ("unreaped",),
     "pak.report": ("uncounted",),
 }
@@ -40,6 +40,7 @@ _OUTCOMES = {
     "crashed": "crashes the bake",
     "littered": "leaves a temporary file behind",
     "from_afar": "finds no temporary file beside the destination",
+    "stuck": "leaves something that stops the next bake",
     "disturbed": "makes one of the two bakes fail",
     "unreaped": "leaves a file that the next bake does not remove",
 }
