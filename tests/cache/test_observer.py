@@ -8,7 +8,7 @@ from fe_conformance.observers.cache.legal import legal
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.source import Key, make_offer
 from fe_conformance.steps import Error, Reply, Setup, Step
-from fe_viewer.scenes._cache_notes import Notebook
+from fe_viewer.scenes.cache.notes import Notebook
 
 PARAMS = {"idle_s": [100], "budget_bytes": 200, "sim_ttl": 10, "sweep_every_s": 30}
 

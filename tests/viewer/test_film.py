@@ -50,7 +50,7 @@ def test_a_long_case_is_prepared_in_slices(own_case):
     assert (film.observed, film.ready) == (30, True)
 
 
-@pytest.mark.parametrize("suite", ["this", "os.path", "..film", "_fog_notes", "__init__", "fog.py", "", "FOG"])
+@pytest.mark.parametrize("suite", ["this", "os.path", "..film", "fog.notes", "__init__", "fog.py", "", "FOG"])
 def test_a_case_cannot_choose_what_is_imported(suite):
     before = set(sys.modules)
     assert scene_for(suite) is generic.SCENE

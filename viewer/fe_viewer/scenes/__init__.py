@@ -1,4 +1,4 @@
-"""One scene for each shipped suite, and the generic one. A module with `_` in its name is a part of one."""
+"""One scene for each shipped suite, and the generic one."""
 
 import importlib
 import pkgutil
@@ -9,7 +9,7 @@ from fe_viewer.scene import Scene
 
 def scene_for(suite: str) -> type[Scene[Any, Any]]:
     """Only this package's own modules are candidates, so a case cannot choose what is imported."""
-    shipped = {module.name for module in pkgutil.iter_modules(__path__) if "_" not in module.name}
+    shipped = {module.name for module in pkgutil.iter_modules(__path__)}
     module = importlib.import_module(f"{__name__}.{suite if suite in shipped else 'generic'}")
     scene: type[Scene[Any, Any]] = module.SCENE
     return scene

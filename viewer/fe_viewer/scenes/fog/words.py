@@ -6,8 +6,8 @@ from fe_conformance.engine.cases import Case
 from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.steps import Facts
 from fe_viewer.scene import Moment
-from fe_viewer.scenes._fog_clock import Lapse
-from fe_viewer.scenes._fog_notes import STATES, Note
+from fe_viewer.scenes.fog.clock import Lapse
+from fe_viewer.scenes.fog.notes import STATES, Note
 from fe_viewer.toolkit.words import count
 
 _LAPSES = {

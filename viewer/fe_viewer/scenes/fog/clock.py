@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from fe_conformance.engine.cases import Case
 from fe_conformance.observers.fog.observer import RESTARTS
 from fe_conformance.steps import Json
-from fe_viewer.scenes._fog_notes import Note
+from fe_viewer.scenes.fog.notes import Note
 from fe_viewer.toolkit import Box, Canvas, Timeline, marker, panel, words
 from fe_viewer.toolkit.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PURPLE, Colour
 from fe_viewer.toolkit.timelines import Shape

@@ -9,9 +9,9 @@ from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.oracle import FIRST_WALL_S, idle_limit
 from fe_conformance.observers.cache.source import REQUESTS, Key
 from fe_viewer.scene import Moment, Scene
-from fe_viewer.scenes._cache_fields import draw_fields
-from fe_viewer.scenes._cache_notes import Note, Notebook, duration, letter
-from fe_viewer.scenes._cache_words import Teller
+from fe_viewer.scenes.cache.fields import draw_fields
+from fe_viewer.scenes.cache.notes import Note, Notebook, duration, letter
+from fe_viewer.scenes.cache.words import Teller
 from fe_viewer.toolkit import Box, Canvas, around, headline, legend, marker, meter, panel, table, words
 from fe_viewer.toolkit.palette import BLUE, FAULT, FAULT_TEXT, GREY, INK, MUTED, PAPER, PURPLE, RULE, YELLOW, tint
 from fe_viewer.toolkit.timelines import Shape

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fe_conformance.engine.cases import Case, Played
 from fe_conformance.observers.cache.oracle import idle_limit
 from fe_conformance.observers.cache.source import REQUESTS, Key
-from fe_viewer.scenes._cache_notes import Note, differences, duration
+from fe_viewer.scenes.cache.notes import Note, differences, duration
 from fe_viewer.toolkit import words
 
 _AFTER = {
