@@ -70,7 +70,8 @@ capabilities:
   host-files:
     about: >-
       The adapter follows a step's `plan`. It counts, from 1 in each step, the calls that change the directory: open
-      for writing, write, sync, truncate, rename, link, remove and mkdir.
+      for writing, write, sync, truncate, rename, link, remove and mkdir. A recursive remove is a remove for each file
+      and each folder, and a copy is an open and one write or more.
   plain-files: {about: The directory is laid out as cache.layout says.}
 
 faults:
