@@ -13,6 +13,14 @@ def test_it_claims_the_operations_that_have_a_method(talk):
     }
 
 
+def test_a_class_that_names_the_profile_wins_over_one_that_claims_all(talk):
+    # The body ends the first class, and starts a second.
+    second = 'class extends sdk.TerrainAdapter { static profiles = ["default"]; run() { return 1; }'
+    body = 'run() { return "all"; } }, ' + second
+    assert talk("TerrainAdapter", body, "run").results == [1]
+    assert talk("TerrainAdapter", body, ("begin", {"profile": "other"}), "run").results == ["all"]
+
+
 def test_printing_goes_to_the_log(talk):
     body = 'run() { console.log("one"); process.stdout.write("two"); console.info("three"); return 1; }'
     said = talk("TerrainAdapter", body, "run")

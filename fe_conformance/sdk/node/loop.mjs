@@ -98,7 +98,9 @@ class Loop {
     await this.#stop();
     // A new list, so that whatever the last instance still does reaches no reply.
     const effects = (this.#effects = []);
-    const kind = this.#classes.find((it) => it.suite === suite && (it.profiles?.includes(profile) ?? true));
+    const ofSuite = this.#classes.filter((it) => it.suite === suite);
+    // As in the harness, a claim that names the profile wins over a claim of all.
+    const kind = ofSuite.find((it) => it.profiles?.includes(profile)) ?? ofSuite.find((it) => !it.profiles);
     this.#adapter = new kind({ profile, params, directory, kept, effects, pause: this.#pause, fail: this.#fail });
     await this.#adapter.serveStart();
   }
