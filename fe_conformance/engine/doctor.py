@@ -71,10 +71,10 @@ def _unknown_names(runner: Runner, handshake: Handshake) -> Iterator[Note]:
         suite = runner.catalog.suite(claim.suite)
         for kind, names, known in (
             ("profile", claim.profiles or [], list(suite.profiles)),
-            ("operation", claim.operations, list(suite.operations)),
+            ("operation", claim.operations, suite.adapter_operations),
         ):
             for name in (name for name in names if name not in known):
-                yield Note("problem", f"{suite.name} has no {kind} {name!r}. {suggest(name, known)}")
+                yield Note("problem", f"{suite.name} has no {kind} {name!r} to claim. {suggest(name, known)}")
 
 
 def _examine_target(runner: Runner, link: AdapterLink, target: Target) -> Iterator[Note]:

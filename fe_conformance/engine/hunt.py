@@ -27,7 +27,7 @@ def hunt(quarry: Quarry, job: Job, catalog: Catalog) -> Catch:
     settings = msgspec.structs.replace(job.settings, adapter=AdapterSettings(f"mutant:{quarry.name}"), adapters={})
     job = msgspec.structs.replace(job, settings=settings, params={quarry.suite: job.params[quarry.suite]})
     suite = catalog.suite(quarry.suite)
-    tasks = [task for task in tasks_of(job, catalog) if not task.saved]
+    tasks = [task for task in tasks_of(job, catalog) if task.scenario and not task.saved]
     catch = Catch(quarry)
     surveyed = None
     # A quick run samples the sweeps, and so could never judge an invariant over a whole one.

@@ -1,5 +1,6 @@
 """All that a run needs, checked once and then handed whole to each worker, which may be on another machine."""
 
+import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class Task(NamedTuple):
     suite: str
     profile: str
     scenario: str
+    """Empty for a profile that has none. Its task only finds out whether it is claimed, and so went unchecked."""
     saved: bool = False
     """Whether `scenario` is the path of a regression case."""
 
@@ -78,7 +80,8 @@ def tasks_of(job: Job, catalog: Catalog) -> list[Task]:
         suite = catalog.suite(name)
         scenarios = [it for it in suite.scenarios.values() if not chosen or it.name in chosen]
         for profile in profiles:
-            tasks += [Task(name, profile, it.name) for it in scenarios if suite.applies(it, profile)]
+            own = [Task(name, profile, it.name) for it in scenarios if suite.applies(it, profile)]
+            tasks += own if own or chosen else [Task(name, profile, "")]
             saved = [
                 path for path in job.regressions if (job.cases[path].suite, job.cases[path].profile) == (name, profile)
             ]
@@ -96,6 +99,10 @@ def check_case(case: Case, path: str, catalog: Catalog) -> Suite:
         raise UserError(f"{path}: {suite.name} has no profile {case.profile!r}. {hint}")
     if case.invariant is not None and case.invariant not in suite.invariants:
         raise UserError(f"{path}: {suite.name} has no invariant {case.invariant!r}. {hint}")
+    for name in case.params.keys() - suite.params.keys():
+        # Any other unknown param may be from a spec of the user's own, or from another release.
+        if meant := difflib.get_close_matches(name, suite.params.keys() - case.params.keys(), n=1, cutoff=0.8):
+            raise UserError(f"{path}: {suite.name} has no param {name!r}. Did you mean {meant[0]!r}?")
     for name in case.params.keys() & suite.params.keys():
         check_value(Node(case.params[name], path, 0, {}), suite.params[name], name)
     for number, step in enumerate(case.steps, 1):

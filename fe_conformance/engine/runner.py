@@ -115,7 +115,7 @@ class Runner:
             outcome.unsupported, outcome.missing_operations = target.unsupported, target.missing_operations
             if task.saved:
                 self.replay(self.job.cases[task.scenario], outcome)
-            else:
+            elif task.scenario:
                 self._replay_known(outcome)
                 link.aim(target.suite, target.claimed_profile, target.setup.params)
                 self._search(link, target, outcome, effort or self.job.settings.effort, only)

@@ -28,8 +28,10 @@ def bounds(schema: Json) -> tuple[float, float]:
     return low, high
 
 
-def drawer(schema: Json) -> Draw:
+def drawer(schema: Json | bool) -> Draw:
     """It heeds types, bounds and lengths. The caller checks the rest, such as a pattern."""
+    if isinstance(schema, bool):
+        return drawer({})
     if "const" in schema:
         return lambda random, edges: schema["const"]
     if choices := schema.get("enum") or schema.get("examples"):
@@ -93,5 +95,5 @@ def _text(schema: Json) -> Draw:
 def _array(schema: Json) -> Draw:
     if fixed := [drawer(item) for item in schema.get("prefixItems", ())]:
         return lambda random, edges: [draw(random, edges) for draw in fixed]
-    length, item = _lengths(schema, "minItems", "maxItems"), drawer(schema.get("items") or {})
+    length, item = _lengths(schema, "minItems", "maxItems"), drawer(schema.get("items", {}))
     return lambda random, edges: [item(random, edges) for _ in range(length(random, edges))]

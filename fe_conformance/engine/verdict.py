@@ -86,6 +86,8 @@ class Verdict:
                 self._unclaimed.append((suite, profile))
         self.stale = self._stale_known_failures()
         self.unchecked = self._unchecked_requests(results)
+        for suite in dict.fromkeys(result.suite for result in results):
+            self.unchecked += catalog.suite(suite).unread_expectations
         name = next((outcome.name for outcome in self._outcomes if outcome.name), "")
         labels = dict.fromkeys(self._settings.adapter_for(suite).label for suite in job.params)
         self.report = Report(
@@ -121,6 +123,8 @@ class Verdict:
             result.status, result.note = "unsupported", locked
         elif any(outcome.faults or outcome.abandoned for outcome in group):
             result.status, result.note = "error", "the adapter broke down, so not every step was checked"
+        elif invariant.slips:
+            result.status, result.note = "not-exercised", " ".join(invariant.slips)
         elif not checks:
             result.status = "not-exercised"
             result.waived, result.note = self._excuse(invariant, profile, group)
@@ -130,6 +134,8 @@ class Verdict:
         for waiver in self._settings.waivers:
             if waiver.invariant == invariant.id and waiver.profile in (None, profile):
                 return True, waiver.reason
+        if not any(outcome.task.scenario for outcome in group):
+            return False, "no scenario applies to this profile"
         if self._partial:
             return True, "only some scenarios were chosen"
         over = [outcome for outcome in group if outcome.task.scenario in invariant.over]

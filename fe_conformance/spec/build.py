@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from fe_conformance.errors import suggest
-from fe_conformance.spec.expressions import Condition, Expression, Scope
+from fe_conformance.spec.expressions import Expression, Scope
 from fe_conformance.spec.model import GENERIC_FACTS, Check, Invariant, Operation, Profile, Scenario, Suite, Workload
 from fe_conformance.spec.schemas import check_schema, check_value
+from fe_conformance.spec.slips import slips_in
 from fe_conformance.spec.written import Loop, ScriptReader, compile_template
 from fe_conformance.spec.yaml_file import Node
 from fe_conformance.steps import Json
@@ -66,7 +67,6 @@ class _Builder:
             raise base["facts"].error("only an observer gives facts. Name one, or use the generic facts.")
         scenarios = {name: self._scenario(node) for name, node in self._gather("scenarios", "name").items()}
         invariants = {id: self._invariant(node, scenarios) for id, node in self._gather("invariants", "id").items()}
-        self._check_expectations(invariants.values())
         return Suite(
             name=self._name,
             about=base.get("about", "").value,
@@ -84,6 +84,7 @@ class _Builder:
             invariants=invariants,
             scenarios=scenarios,
             workloads=[self._workload(node) for node in base.get("workloads").each()],
+            unread_expectations=self._unread_expectations(invariants.values()),
         )
 
     def _gather(self, section: str, key: str | None = None) -> dict[str, Node]:
@@ -151,6 +152,7 @@ class _Builder:
     def _invariant(self, node: Node, scenarios: Collection[str]) -> Invariant:
         if not node.value["id"].startswith(f"{self._name}."):
             raise node["id"].error(f"an id starts with its suite: {self._name}.{node.value['id'].split('.')[-1]}.")
+        checks = [self._check(check) for check in node.get("checks").each() or [node]]
         return Invariant(
             id=node.value["id"],
             says=node.value["says"],
@@ -159,13 +161,14 @@ class _Builder:
             pass_needs_one_of=self._needs_of(node, "pass_needs_one_of"),
             profiles=names_in(node.get("profiles"), self._profiles, "profile"),
             over=names_in(node.get("over"), scenarios, "scenario"),
-            checks=[self._check(check) for check in node.get("checks").each() or [node]],
+            checks=checks,
             place=node.place,
+            slips=[slip for check in checks for part in check.parts for slip in slips_in(part)],
         )
 
     def _check(self, node: Node) -> Check:
-        holds = Condition(node["assert"], self._per_step)
-        when = Condition(node["when"], self._per_step) if "when" in node.value else None
+        holds = Expression(node["assert"], self._per_step)
+        when = Expression(node["when"], self._per_step) if "when" in node.value else None
         parts = [holds, when] if when else [holds]
         facts = frozenset(name for part in parts for name in part.variables)
         if not facts:
@@ -173,14 +176,18 @@ class _Builder:
         expects = frozenset(member for part in parts for owner, member in part.members if owner == "expect")
         return Check(when, holds, facts, expects)
 
-    def _check_expectations(self, invariants: Iterable[Invariant]) -> None:
-        """A test vector under a misspelt name would be compared with nothing."""
+    def _unread_expectations(self, invariants: Iterable[Invariant]) -> list[str]:
+        """A test vector under a misspelt name is compared with nothing."""
         checks = [check for invariant in invariants for check in invariant.checks]
-        texts = [part.text for check in checks for part in (check.when, check.holds) if part]
-        if not any(re.search(r"\bexpect\b(?!\.)", text) for text in texts):
-            compared = {name for check in checks for name in check.expects}
-            for node in self._reader.expectations:
-                names_in(node, compared, "check that names the expectation")
+        if any(re.search(r"\bexpect\b(?!\.)", part.text) for check in checks for part in check.parts):
+            return []
+        read = {name for check in checks for name in check.expects}
+        return [
+            f"{place.place}: no check reads the expectation {name!r}. {suggest(name, read)}"
+            for node in self._reader.expectations
+            for name, place in node.items()
+            if name not in read
+        ]
 
     def _scenario(self, node: Node) -> Scenario:
         kind: Any = next(kind for kind in ("example", "sweep", "property") if kind in node.value)
@@ -200,7 +207,7 @@ class _Builder:
             needs=self._needs_of(node),
             profiles=names_in(node.get("profiles"), self._profiles, "profile"),
             effort=node.get("effort", "quick").value,
-            when=Condition(node["when"], self._fixed) if "when" in node.value else None,
+            when=Expression(node["when"], self._fixed) if "when" in node.value else None,
             variants=written,
             weights=node.get("property", {}).value,
             start=drawn["start"],

@@ -54,19 +54,17 @@ class Expression:
     def __init__(self, node: Node, scope: Scope, text: str | None = None) -> None:
         self.node = node
         self.text = " ".join((node.value if text is None else text).strip().splitlines())
-        self._scope = scope
+        self.scope = scope
         if len(self.text) > MAX_LENGTH:
             raise node.error(f"this expression has over {MAX_LENGTH:,} characters. Split it into several checks.")
         try:
             with warnings.catch_warnings(action="ignore"):
-                self._tree = ast.parse(self.text, mode="eval").body
+                self.tree = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             reason = getattr(error, "msg", "it is nested too deeply")
             raise node.error(f"{brief(self.text)} is no expression: {reason}. Use ==, and, or, not.") from None
-        if b"#" in self.text.encode()[self._tree.end_col_offset :]:
-            raise node.error("a comment would hide the rest of this expression. Put it on a line above the key.")
         self._translator = _Translator(node, scope)
-        self._python = self._translator.translate(self._tree)
+        self._python = self._translator.translate(self.tree)
         self.variables = frozenset(self._translator.used)
         self.constants = frozenset(self._translator.constants)
         self.members = frozenset(self._translator.members)
@@ -87,10 +85,10 @@ class Expression:
 
     def explain(self, variables: Json, constants: Json) -> str:
         """Why it is false: the part that is, with its values."""
-        return self._explain(self._tree, variables, constants)
+        return self._explain(self.tree, variables, constants)
 
     def _value(self, tree: ast.expr, variables: Json, constants: Json) -> Any:
-        python = _Translator(self.node, self._scope.plus(*variables)).translate(tree)
+        python = _Translator(self.node, self.scope.plus(*variables)).translate(tree)
         return _compile(python, metered=True)(variables, constants)
 
     def _explain(self, tree: ast.expr, variables: Json, constants: Json) -> str:
@@ -125,36 +123,6 @@ class Expression:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return f"{ast.unparse(tree)}: not {shown(operand)} is false"
         return f"{ast.unparse(tree)} is {shown(tree)}"
-
-
-class Condition(Expression):
-    """An `assert` or a `when`. Python takes any text or list for true, so a slip can make one that is never false."""
-
-    def __init__(self, node: Node, scope: Scope) -> None:
-        super().__init__(node, scope)
-        self._refuse_slips(self._tree)
-
-    def _refuse_slips(self, tree: ast.expr) -> None:
-        match tree:
-            case ast.BoolOp(values=parts):
-                for part in parts:
-                    self._refuse_slips(part)
-            case ast.IfExp(test=test, body=body, orelse=other):
-                for part in (test, body, other):
-                    self._refuse_slips(part)
-            case ast.UnaryOp(op=ast.Not(), operand=part):
-                self._refuse_slips(part)
-            case ast.Call(func=ast.Name(id="all" | "any"), args=[ast.GeneratorExp(elt=part) | ast.ListComp(elt=part)]):
-                self._refuse_slips(part)
-            case ast.Constant(value=str(text)) if text:
-                raise self._slip(tree, "is always true. Compare it with something, as in `op in ['a', 'b']`")
-            case ast.Tuple(elts=[_, *_]) | ast.List(elts=[_, *_]):
-                raise self._slip(tree, "is a list, which is always true. Join conditions with `and`")
-            case ast.GeneratorExp(elt=ast.Compare() | ast.BoolOp()) | ast.ListComp(elt=ast.Compare() | ast.BoolOp()):
-                raise self._slip(tree, "is true even if each of its items is false. Put it in all() or any()")
-
-    def _slip(self, tree: ast.expr, problem: str) -> UserError:
-        return self.node.error(f"`{ast.unparse(tree)}` {problem}.")
 
 
 def _compile(python: str, metered: bool) -> Compiled:

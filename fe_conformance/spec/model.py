@@ -46,6 +46,10 @@ class Check:
     """The fact groups and generic facts that it names."""
     expects: frozenset[str]
 
+    @property
+    def parts(self) -> list[Expression]:
+        return [self.when, self.holds] if self.when else [self.holds]
+
 
 @dataclass(frozen=True)
 class Invariant:
@@ -58,6 +62,8 @@ class Invariant:
     over: list[str]
     checks: list[Check]
     place: str
+    slips: list[str]
+    """Why its conditions cannot check what they seem to."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +126,8 @@ class Suite:
     invariants: dict[str, Invariant]
     scenarios: dict[str, Scenario]
     workloads: list[Workload]
+    unread_expectations: list[str]
+    """A message for each test vector that no check reads."""
 
     @property
     def adapter_operations(self) -> list[str]:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fe_conformance.errors import UserError
-from fe_conformance.spec.expressions import Condition, Expression, Scope
+from fe_conformance.spec.expressions import Expression, Scope
+from fe_conformance.spec.slips import slips_in
 from fe_conformance.spec.yaml_file import Node
 
 SCOPE = Scope({"limit": None}, {"store": ["chars", "keys"], "a": None, "b": None})
@@ -67,7 +68,6 @@ def test_a_failure_shows_its_values(text, explanation):
         ("1 << 99999999", "not allowed"),
         ("f'{a}'", "not allowed"),
         ("[1 for a.b in store.keys]", "plain names"),
-        ("a > 0  # why\nand b > 0", "a comment would hide"),
         ("-" * 500 + "1", "nested"),
         ("(" * 900 + "1" + ")" * 900, "no expression"),
         ("a + " * 900 + "a", "characters"),
@@ -81,6 +81,7 @@ def test_refused_at_load(text, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("(a > 0)  # this and that\nand b > 0  # why", "a comment hides `and b > 0"),
         ("a > 9, b > 9", "Join conditions with `and`"),
         ("a == 'x' or 'y'", "`'y'` is always true"),
         ("all(k == 'x' or 'y' for k in store.keys)", "`'y'` is always true"),
@@ -88,9 +89,10 @@ def test_refused_at_load(text, message):
         ("a and not [k > 9 for k in store.keys]", "Put it in all"),
     ],
 )
-def test_a_condition_that_ignores_its_comparisons_is_refused(text, message):
-    with pytest.raises(UserError, match=f"my.yaml:7: .*{message}"):
-        Condition(Node(text, "my.yaml", 7, {}), SCOPE)
+def test_a_condition_that_ignores_its_comparisons_is_a_slip(text, message):
+    (slip,) = slips_in(expression(text))
+    assert slip.startswith("my.yaml:7: ")
+    assert message in slip
 
 
 @pytest.mark.parametrize(
@@ -99,12 +101,15 @@ def test_a_condition_that_ignores_its_comparisons_is_refused(text, message):
         "[k for k in store.keys if k > 5]",
         "(not a or 'é#') == 'é#'",
         "a in (1, 3)",
+        "a > 0  # small and quick, 0 or 1",
+        "a > 0 if b else 'not asked'",
         "sum(k > 1 for k in store.keys) == 2",
         "all(true for i in range(1000000))",
     ],
 )
 def test_sound_conditions_that_look_like_those_hold(text):
-    assert Condition(Node(text, "my.yaml", 7, {}), SCOPE).evaluate(FACTS, PARAMS)
+    assert expression(text).evaluate(FACTS, PARAMS)
+    assert slips_in(expression(text)) == []
 
 
 def _nested(step, start, depth):

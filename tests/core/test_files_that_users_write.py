@@ -93,8 +93,6 @@ def test_a_spec_means_the_same_however_it_was_saved(saved, tmp_path):
         ("store.chars", "store.bytes", ":7: store has no 'bytes'"),
         ("store.chars < 100", "width < 100", ":7: this names no fact"),
         ("store.chars < 100", "!!python/name:os.system x", ":7: tags"),
-        ("store.chars < 100", "store.chars < 100, store.zones < 2", ":7: .*always true"),
-        ("[enter, ", "[{enter: {}, expect: {visibel: 5}}, ", ":10: .*Did you mean 'visible'"),
         ("move:", "mvoe:", ":10: .*Did you mean 'move'"),
         ("y: 2", "z: 2", ":10: move has no argument 'z'"),
         ("y: 2", "y: =hieght", ":10: .*Did you mean 'height'"),
