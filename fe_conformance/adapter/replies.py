@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from fe_conformance.errors import AdapterFault, suggest
+from fe_conformance.spec.json_file import read_number
 from fe_conformance.spec.model import Operation, Suite
 from fe_conformance.spec.schemas import brief, first_problem
 from fe_conformance.steps import UNCAUGHT, Reply
@@ -26,16 +27,8 @@ _FIELD_TYPES: dict[str, Any] = {
 }
 
 
-def _number(text: str) -> float:
-    """Some languages have only floats, and write 5.0 for 5."""
-    number = float(text)
-    if abs(number) == float("inf"):
-        raise ValueError(f"{text} is out of range")
-    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
-
-
-decode_value = msgspec.json.Decoder(float_hook=_number).decode
-_decode_reply = msgspec.json.Decoder(Reply, float_hook=_number).decode
+decode_value = msgspec.json.Decoder(float_hook=read_number).decode
+_decode_reply = msgspec.json.Decoder(Reply, float_hook=read_number).decode
 
 
 def decode_reply(line: bytes) -> Reply:

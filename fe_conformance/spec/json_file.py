@@ -19,6 +19,14 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+def read_number(text: str) -> float:
+    """Some languages and editors have only floats, and write 5.0 for 5."""
+    number = float(text)
+    if abs(number) == float("inf"):
+        raise ValueError(f"{text} is out of range")
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
 def read_text(path: Path, limit: int) -> str:
     try:
         if not path.is_file():
@@ -42,7 +50,7 @@ def read_versioned(path: Path, shape: type[T], kind: str, newest: int) -> T:
                 f"{path}: this {kind} has format {version}, and this release reads up to {newest}. "
                 "Upgrade fe-conformance."
             )
-        return msgspec.json.decode(text, type=shape)
+        return msgspec.json.Decoder(shape, float_hook=read_number).decode(text)
     except msgspec.ValidationError as error:
         raise UserError(f"{path}: this is not a {kind} file: {error}.") from None
     except (msgspec.DecodeError, RecursionError) as error:
