@@ -2,7 +2,9 @@ format: 1
 suite: fog
 about: >-
   Fog of war and its save. A tile is 0 (unexplored), 1 (explored) or 2 (visible), and positions are floored. The host
-  is a store of text by key, like a browser's localStorage, with a virtual clock and timers.
+  is a store of text by key, like a browser's localStorage, with a virtual clock and timers. The clock counts
+  milliseconds from 0, or from `kept.now` after a restart. Only `enter`, `wait`, `break_store` and `close` are sent
+  outside a zone.
 observer: fog
 
 params:
@@ -69,7 +71,7 @@ operations:
     about: The grid, as one digit a tile, row by row.
     result: {type: string}
   present:
-    about: For each [x, y], the overlay's alpha there and whether an entity there is shown.
+    about: For each [x, y] on the map, the overlay's alpha there and whether an entity there is shown.
     needs: [presentation]
     args:
       tiles: {type: array, items: {type: array, items: {type: integer, minimum: 0}, minItems: 2, maxItems: 2}}
@@ -110,7 +112,9 @@ operations:
 effects:
   write: {about: A value was stored., fields: {time: number, key: string, value: string}}
   remove: {about: A key was removed., fields: {time: number, key: string}}
-  refuse: {about: The store threw on a "read" or a "write"., fields: {time: number, access: string}}
+  refuse:
+    about: The store threw on a "read", or on a "write", which includes a removal. A read that works is no effect.
+    fields: {time: number, access: string}
 
 patterns:
   explore: Moves and reads. A save is owed only for tiles that a read has shown.

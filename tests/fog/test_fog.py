@@ -68,6 +68,20 @@ def test_cheats_fail(design, scenario, broken):
     assert broken in ids_with(check(impl=f"{DESIGNS}:{design}", suites=["fog"], scenarios=[scenario]), "failed")
 
 
+def test_an_adapter_that_drops_the_kept_clock_gets_no_verdict(tmp_path):
+    source = """
+        from fe_reference.fog.adapter import ReferenceFog
+
+        class Forgetful(ReferenceFog):
+            def start(self):
+                self.clock.now = 0
+                super().start()
+    """
+    report = check(impl=str(write(tmp_path, "forgetful.py", source)), suites=["fog"]).report
+    assert report.exit_code == 3
+    assert "`kept.now`" in report.faults[0].message
+
+
 def test_a_wrong_shape_is_not_blamed_on_the_save():
     failed = ids_with(check(impl="mutant:fog.skips-row-zero", suites=["fog"]), "failed")
     assert failed == {"fog.reveal", "fog.explored"}

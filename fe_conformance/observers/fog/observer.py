@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.base import Observer
 from fe_conformance.observers.fog.oracle import Tiles, count, noise, sight
 from fe_conformance.observers.fog.store import Store
@@ -44,12 +45,12 @@ class FogObserver(Observer):
         return self._compared or (Picture(self.visit.expected, None) if self.visit else None)
 
     def begin(self, reply: Reply) -> None:
-        self.store.apply(reply.effects)
+        self._apply(reply.effects)
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         facts: Facts = {}
         self._compared = None
-        self.store.apply(reply.effects)
+        self._apply(reply.effects)
         getattr(self, f"_{step.op}")(facts, reply, **step.args)
         if self.store.refused:
             self._trouble()
@@ -62,6 +63,16 @@ class FogObserver(Observer):
         if step.op in RESTARTS:
             self._after_restart(step, seen)
         return facts
+
+    def _apply(self, effects: list[list[Any]]) -> None:
+        for kind, time, *_ in effects:
+            # A save that seems to come before its change would meet every limit on time.
+            if time < self.now - 1:
+                raise AdapterFault(
+                    f"a {kind} effect has the time {time}, and the clock was already at {self.now}",
+                    "It counts milliseconds, and starts from `kept.now` where `begin` has `kept`.",
+                )
+        self.store.apply(effects)
 
     def _enter(self, facts: Facts, reply: Reply, zone: str, seed: str, width: int, height: int, **spawn: Any) -> None:
         self._leave(facts, reply)
@@ -184,7 +195,7 @@ class FogObserver(Observer):
             zone.known |= zone.due
             zone.restarted = zone.planted = True
             zone.was_reset = zone.outage = False
-        self.store.apply(seen["effects"])
+        self._apply(seen["effects"])
 
     def _break_store(self, facts: Facts, reply: Reply, reads: bool, writes: bool) -> None:
         self._broken = reads or writes
