@@ -68,13 +68,15 @@ class ReplyChecker:
             for name, effect in suite.effects.items()
         ]
         self._effect: Any = functools.reduce(operator.or_, shapes) if shapes else None
-        self._effects = list[self._effect]  # type: ignore[name-defined]
+        effects: Any = list[self._effect]  # type: ignore[name-defined]
+        # msgspec works out a bare type anew at every call, and a struct's only once.
+        self._effects = msgspec.defstruct("Effects", [("all", effects)], array_like=True, gc=False)
 
     def check(self, operation: Operation | None, reply: Reply) -> None:
         """`operation` is None for `begin`."""
         if reply.effects:
             try:
-                msgspec.convert(reply.effects, self._effects)
+                msgspec.convert((reply.effects,), self._effects)
             except msgspec.ValidationError:
                 raise self._bad_effect(reply) from None
         if reply.error is not None:

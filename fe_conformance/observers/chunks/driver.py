@@ -13,7 +13,6 @@ class ChunksDriver(Driver[ChunksObserver]):
         if step.op != "load":
             return step.args
         tile_map = TileMap.load(step.args, self.setup.params)
-        self.observer.sent_maps.append(tile_map)
         tiles = (tile_map.types + ord("0")).tobytes().decode()
         return {"width": tile_map.width, "height": tile_map.height, "tiles": tiles}
 

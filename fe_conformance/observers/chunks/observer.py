@@ -1,6 +1,5 @@
 """Turns each step's effects into facts about the picture, the memory and the work."""
 
-from collections import deque
 from typing import Any
 
 from fe_conformance.observers.base import Observer
@@ -18,8 +17,6 @@ class ChunksObserver(Observer):
         self.viewport: list[int] = list(setup.params["viewports"][0])
         self.host = Host(self.viewport[0], self.viewport[1], rise_by_type(setup.params))
         self.map: TileMap | None = None
-        self.sent_maps: deque[TileMap] = deque()
-        """The driver leaves here each map that it sends, so that none is made twice. The viewer has no driver."""
         self.camera: Json | None = None
         self.offset: Offset = (0, 0)
         """The one at which the last frame was judged."""
@@ -52,8 +49,7 @@ class ChunksObserver(Observer):
         else:
             self._edits.clear()
             if step.op == "load":
-                sent = self.sent_maps.popleft() if self.sent_maps else TileMap.load(step.args, self.setup.params)
-                self._change_map(sent, None)
+                self._change_map(TileMap.load(step.args, self.setup.params), None)
             elif self._reuse:
                 self._reuse.forget()
         if self._reuse:

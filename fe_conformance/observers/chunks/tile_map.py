@@ -38,10 +38,9 @@ class TileMap:
         """How many pixels each type is extruded."""
         self.height, self.width = types.shape
 
-    @classmethod
-    def load(cls, args: Json, params: Json) -> "TileMap":
-        types = np.frombuffer(make_tiles(args, params["tile_types"]), np.uint8)
-        return cls(types.reshape(args["height"], args["width"]), rise_by_type(params))
+    @staticmethod
+    def load(args: Json, params: Json) -> "TileMap":
+        return _loaded(tuple(args.items()), params["tile_types"], rise_by_type(params))
 
     def edited(self, x: int, y: int, tile: int) -> "TileMap":
         types = self.types.copy()
@@ -51,6 +50,13 @@ class TileMap:
     @cached_property
     def lattice(self) -> Lattice:
         return Lattice(self.types, self.rise)
+
+
+# The driver and then the observer ask for each map, and shrinking asks for the same one again and again.
+@lru_cache(maxsize=32)
+def _loaded(args: tuple[tuple[str, float], ...], tile_types: int, rise: tuple[int, ...]) -> TileMap:
+    load: Json = dict(args)
+    return TileMap(np.frombuffer(make_tiles(load, tile_types), np.uint8).reshape(load["height"], load["width"]), rise)
 
 
 def rise_by_type(params: Json) -> tuple[int, ...]:

@@ -191,7 +191,7 @@ class FogObserver(Observer):
             args = step.args
             zone = self._zone(args["zone"], args["seed"], args["width"], args["height"])
             zone.forget()
-            zone.due = noise(args["width"], args["height"], args["share"], args["noise"])
+            zone.due = noise(args["width"], args["height"], args["share"], args["noise"]).copy()
             zone.known |= zone.due
             zone.restarted = zone.planted = True
             zone.was_reset = zone.outage = False

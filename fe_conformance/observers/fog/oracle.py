@@ -4,7 +4,7 @@ import base64
 import binascii
 import math
 import struct
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,10 +44,14 @@ def resized(tiles: Tiles, width: int, height: int) -> Tiles:
     return result
 
 
+# The driver and then the observer ask for the same tiles.
+@lru_cache(maxsize=1)
 def noise(width: int, height: int, share: float, seed: int) -> Tiles:
     """From the raw bit stream, which numpy keeps the same in every release, so that saved cases keep their tiles."""
-    raw = np.random.PCG64(seed).random_raw(width * height) >> np.uint64(11)
-    return np.asarray(raw < share * 2**53).reshape(height, width)
+    if share in (0, 1):
+        return np.full((height, width), bool(share))
+    # A tile is explored if its top 53 bits, as a fraction, are below the share.
+    return (np.random.PCG64(seed).random_raw(width * height) < math.ceil(share * 2**53) << 11).reshape(height, width)
 
 
 def encode_save(tiles: Tiles) -> str:
