@@ -19,6 +19,8 @@ _FLOAT_ERROR = 1e-6
 
 def snap(value: float) -> int:
     """The nearest pixel, halves upward."""
+    if type(value) is int and -FAR < value < FAR:
+        return value
     return floor(min(max(value, -FAR), FAR) + 0.5)
 
 

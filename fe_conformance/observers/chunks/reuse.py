@@ -12,7 +12,7 @@ import numpy as np
 from fe_conformance.observers.chunks.geometry import Box, Offset
 from fe_conformance.observers.chunks.host import Blit, Work
 from fe_conformance.observers.chunks.pieces import BACKDROP
-from fe_conformance.observers.chunks.proof import Proof
+from fe_conformance.observers.chunks.proof import Placed, Proof
 from fe_conformance.observers.chunks.tile_map import TileMap
 from fe_conformance.steps import Json
 
@@ -42,6 +42,8 @@ class Reuse:
         self._empty_chunks = 0
         self._last_step = 0
         self._last_sources: list[tuple[int, Box]] = []
+        self._last_chunks: dict[tuple[Placed, ...], tuple[Chunk | None, int]] = {}
+        """The chunk and the cells that each blit's layers made up. Most of them are in the next frame too."""
 
     def forget(self) -> None:
         """An engine may start afresh after a new map or viewport."""
@@ -83,20 +85,20 @@ class Reuse:
         returned = []
         shown: dict[Hashable, _Use] = {}
         fresh_batches = 0
+        known, self._last_chunks = self._last_chunks, {}
         for index, blit in enumerate(work.shown):
-            fresh_batches += any(piece[7] == step for piece in blit.pieces)
-            layers = self._layers(blit, proof, offset)
-            cells = 0
-            for _, layer in layers:
-                cells |= layer
-            chunk = self._chunk_of(cells, tile_map)
+            fresh_batches += step in [piece[7] for piece in blit.pieces]
+            drawn, layers = self._layers(blit, proof, offset)
+            chunk, cells = self._last_chunks[layers] = known.get(layers) or self._chunk_of(layers, tile_map)
             if chunk is None:
                 shown["unknown", step, index] = _Use(step, 0)
                 continue
             shown[chunk] = _Use(step, cells)
             last = self._uses.get(chunk)
             if last and last.cells:
-                rebaked = any(drawn > last.step and layer & last.cells for drawn, layer in layers)
+                rebaked = max(drawn) > last.step and any(
+                    when > last.step and layer.right & last.cells for when, layer in zip(drawn, layers, strict=True)
+                )
                 if rebaked or last.step < self._last_step:
                     returned.append((chunk, last.step, rebaked))
         self.used_unseen(step, off_screen + max(work.baked_batches - fresh_batches, 0))
@@ -123,24 +125,29 @@ class Reuse:
         return count
 
     @staticmethod
-    def _layers(blit: Blit, proof: Proof, offset: Offset) -> list[tuple[int, int]]:
-        """The step that drew each of the blit's pieces and its cells, or nothing if any is not on the map's cells."""
-        layers = []
+    def _layers(blit: Blit, proof: Proof, offset: Offset) -> tuple[list[int], tuple[Placed, ...]]:
+        """The steps that drew the blit's pieces, and their cells. Nothing if any is not on the map's cells."""
+        steps, layers = [], []
         for _, _, _, _, art, x, y, drawn in blit.pieces:
             placed = proof.place(art, x - offset[0], y - offset[1])
             if placed is None:
-                return []
+                return [], ()
             if art is not BACKDROP:
-                layers.append((drawn, placed.right))
-        return layers
+                steps.append(drawn)
+                layers.append(placed)
+        return steps, tuple(layers)
 
-    def _chunk_of(self, cells: int, tile_map: TileMap) -> Chunk | None:
-        """The one chunk that holds all these cells."""
+    def _chunk_of(self, layers: tuple[Placed, ...], tile_map: TileMap) -> tuple[Chunk | None, int]:
+        """The one chunk that holds all the layers' cells, if there is one, and those cells."""
+        cells = 0
+        for layer in layers:
+            cells |= layer.right
         if not cells:
-            return None
+            return None, 0
         lattice, size = tile_map.lattice, self._size
         depth, column = divmod(cells.bit_length() - 1, lattice.stride)
         x = (depth + column - lattice.origin) // 2
         left, top = x - x % size, (depth - x) - (depth - x) % size
         whole = _chunk_cells(min(size, tile_map.width - left), min(size, tile_map.height - top), lattice.stride)
-        return (left // size, top // size) if cells & whole << lattice.cell(left, top) == cells else None
+        within = cells & whole << lattice.cell(left, top) == cells
+        return (left // size, top // size) if within else None, cells
