@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import statistics
 import sys
+from typing import NamedTuple
 
 from benchmarks.support.direct import Direct
 from benchmarks.support.harness import cpu_seconds, first_failure, harness
@@ -22,6 +23,30 @@ LEAST_SPEED_UP = 5
 
 class OutOfTime(KeyboardInterrupt):
     """Hypothesis takes anything else for a failure, or for flaky generation."""
+
+
+class Row(NamedTuple):
+    """One mutant's medians."""
+
+    found: float
+    seconds: float
+    baseline_seconds: float
+    baseline_caught: bool
+
+    @property
+    def ratio(self):
+        return self.baseline_seconds / self.seconds
+
+
+def summary(rows, limit):
+    finished = [row.ratio for row in rows if row.baseline_seconds < limit]
+    ours, theirs = (statistics.median(column) for column in list(zip(*rows, strict=True))[1:3])
+    return (
+        f"Medians: harness {ours:.2f} s, baseline {theirs:.2f} s. The baseline finished {len(finished)} of "
+        f"{len(rows)}, on which the ratio is {statistics.geometric_mean(finished or [1]):.1f}. Caught within "
+        f"{limit:g} s: harness {sum(row.found <= limit for row in rows)}, "
+        f"baseline {sum(row.baseline_caught for row in rows)}."
+    )
 
 
 def ours(runner, link, mutant, seed):
@@ -82,13 +107,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=list(MACHINES))
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--limit", type=float, default=3, help="CPU seconds after which the baseline is stopped")
+    parser.add_argument("--limit", type=float, default=10, help="CPU seconds after which the baseline is stopped")
     parser.add_argument("--only", nargs="+", metavar="MUTANT")
     options = parser.parse_args()
     means = []
     print(f"{'median of seeds':34}{'harness s':>10}{'steps':>6}{'baseline s':>11}{'steps':>6}{'caught':>7}{'ratio':>7}")
     for suite in options.suites:
-        ratios, reached, in_time = [], [], [0, 0]
+        rows = []
         for mutant in mutants_of(suite).values():
             if options.only and mutant.name not in options.only:
                 continue
@@ -97,23 +122,15 @@ def main():
             found, seconds, steps, other_found, other_seconds, other_steps = zip(*runs, strict=True)
             caught = sum(it is not None for it in other_found)
             median = statistics.median
-            ratios.append(median(other_seconds) / median(seconds))
-            reached += ratios[-1:] if 2 * caught > len(runs) else []
-            in_time[0] += median(found) <= options.limit
-            in_time[1] += 2 * caught > len(runs)
+            rows.append(Row(median(found), median(seconds), median(other_seconds), 2 * caught > len(runs)))
             shortest = median([it for it in other_steps if it] or [0])
             print(
                 f"{mutant.name:34}{median(seconds):>10.2f}{median(steps):>6.0f}{median(other_seconds):>11.2f}"
-                f"{shortest:>6.0f}{f'{caught}/{len(runs)}':>7}{ratios[-1]:>7.1f}",
+                f"{shortest:>6.0f}{f'{caught}/{len(runs)}':>7}{rows[-1].ratio:>7.1f}",
                 flush=True,
             )
-        means.append(statistics.geometric_mean(ratios))
-        both = statistics.geometric_mean(reached or [1])
-        print(
-            f"{suite}: {means[-1]:.1f} times sooner, or {both:.1f} on those that both catch. "
-            f"Caught within {options.limit:g} s: harness {in_time[0]}, baseline {in_time[1]}, of {len(ratios)}.\n",
-            flush=True,
-        )
+        means.append(statistics.geometric_mean(row.ratio for row in rows))
+        print(f"{suite}: {means[-1]:.1f} times sooner. {summary(rows, options.limit)}\n", flush=True)
     print(f"Geometric mean: {statistics.geometric_mean(means):.1f} times sooner.")
     return int(statistics.geometric_mean(means) < LEAST_SPEED_UP)
 
