@@ -451,6 +451,12 @@ scenarios:
       - for: {x: [2147483648, 4294967297, 9007199254740993, 9223372036854775807]}
         do: [request: &far {step: =len(spacings) - 1, x: =x, y: =-x - 1}, settle, poll: *far]
 
+  - name: far-steps
+    about: Steps that are off the ladder, up to the end of their type. A narrower or signed integer cannot echo them.
+    example:
+      - for: {step: [256, 65536, 2147483648, 4294967295]}
+        do: [poll: {step: =step}]
+
   - name: canvas-vectors
     about: The ends of each type, -1, 255 and 256, with lists that are empty and lists that are not.
     example:

@@ -150,6 +150,13 @@ class AlwaysFails(Eager):
         return self.reply(message["body_id"], message["step_index"], message["center"], {"Error": "no terrain"})
 
 
+class SignedStep(Eager):
+    """Holds the step in an i32."""
+
+    def reply(self, body_id, step_index, *rest, **more):
+        return super().reply(body_id, (step_index + 2**31) % 2**32 - 2**31, *rest, **more)
+
+
 class TwoMessages(Eager):
     def reply(self, *echo, **more):
         return super().reply(*echo, **more) * 2

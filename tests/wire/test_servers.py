@@ -52,6 +52,10 @@ def test_a_faulty_server_fails(design, broken):
         assert film.problem is None
 
 
+def test_a_signed_step_is_caught_without_luck():
+    assert ids_with(run(f"{DESIGNS}:SignedStep", scenarios=["far-steps"]), "failed") == {"wire.echo"}
+
+
 @pytest.mark.parametrize(("mutant", "broken"), [("byte-array", "dense"), ("wrapped", "flat")])
 def test_one_fault_breaks_one_invariant(mutant, broken):
     assert ids_with(run(f"mutant:wire.{mutant}"), "failed") == {f"wire.{broken}"}
