@@ -60,7 +60,7 @@ def judge(folder, suite, efforts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=Catalog().names)
-    parser.add_argument("--count", type=int, default=75, help="changes for each suite")
+    parser.add_argument("--count", type=int, default=100, help="changes for each suite")
     parser.add_argument("--quick", action="store_true", help="do not go on to default effort")
     parser.add_argument("--only", nargs="+", metavar="ID")
     options = parser.parse_args()
