@@ -225,6 +225,7 @@ def test_memory_stays_flat_over_many_cases(talk, tmp_path, cases):
 @pytest.mark.parametrize(
     ("grid", "digits"),
     [
+        ("({ length: 3, 0: 2, 1: 0, 2: 1 })", "201"),
         ("Uint8Array.of(0, 1, 2, 7, 1)", "01271"),
         ("Uint8Array.of(0, 1, 2, 3, 4, 5).subarray(1, 4)", "123"),
         ("Uint8Array.of(0, 8, 9, 10, 48, 255)", "089???"),

@@ -143,7 +143,7 @@ function digitsOf(states) {
     }
     if (!(bits & ~(7 * EACH_BYTE))) return digits.toString("latin1");
   }
-  const copy = ArrayBuffer.isView(states) ? new Float64Array(states) : [].concat(states);
+  const copy = ArrayBuffer.isView(states) ? new Float64Array(states) : Array.prototype.slice.call(states);
   for (let i = 0; i < digits.length; i++) {
     const state = copy[i];
     digits[i] = state === (state & 15) && state < 10 ? ZERO + state : NO_DIGIT;
