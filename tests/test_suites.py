@@ -105,3 +105,4 @@ def test_bench_times_three_sizes(suite, tmp_path):
     ran = cli("bench", "--suite", suite, cwd=tmp_path)
     assert ran.code == 0, ran.text
     assert len(re.findall(r"[\d.]+ [mµn]?s$", ran.out, re.MULTILINE)) >= 3
+    assert {len(set(workload.sizes)) for workload in Catalog().suite(suite).workloads} == {3}

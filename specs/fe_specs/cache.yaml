@@ -844,17 +844,18 @@ scenarios:
     steps: 8
 
 # Small, since the oracle looks at every cached entry in each step. benchmarks/cache.py takes the reference to 100,000.
+# Yet not so small that all entries fit a memory tier, as the step to the disk would read as growth.
 workloads:
   - name: hit
     size: entries
-    sizes: [100, 500]
+    sizes: [100, 250, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
     timed: [{for: {i: range(2000)}, do: [get: {step: 0, x: =i * 7919 % size}]}]
     work: "2000"
     unit: get
   - name: miss
     size: entries
-    sizes: [100, 500]
+    sizes: [100, 250, 500]
     prepare: [{for: {i: range(size)}, do: [get: {step: 0, x: =i}]}]
     timed: [{for: {i: range(300)}, do: [get: {step: 0, x: =i, y: 1}]}]
     work: "300"
