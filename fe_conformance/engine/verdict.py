@@ -74,6 +74,8 @@ class Verdict:
         self._outcomes = sorted(outcomes, key=lambda outcome: order[outcome.task])
         self._partial = bool(job.settings.scenarios) or len(outcomes) < len(order)
         self.cases: dict[str, Case] = {}
+        self.waivable: list[Result] = []
+        """What went unchecked, and a waiver would excuse."""
         self._unclaimed: list[tuple[str, str]] = []
         groups: dict[tuple[str, str], list[Outcome]] = {}
         for outcome in self._outcomes:
@@ -128,6 +130,8 @@ class Verdict:
         elif not checks:
             result.status = "not-exercised"
             result.waived, result.note = self._excuse(invariant, profile, group)
+            if not result.waived:
+                self.waivable.append(result)
         return result
 
     def _excuse(self, invariant: Invariant, profile: str, group: list[Outcome]) -> tuple[bool, str]:

@@ -51,7 +51,7 @@ def summary(verdict: Verdict, config: Config) -> Iterator[Text]:
         for suite in dict.fromkeys(result.suite for result in report.results):
             yield _suite_table(suite, [result for result in report.results if result.suite == suite])
             yield Text()
-    yield from _unchecked(report.results)
+    yield from _unchecked(verdict)
     failed = [result for result in report.results if result.status == "failed"]
     for id in dict.fromkeys(result.invariant for result in failed):
         paths = [result.case for result in failed if result.invariant == id and result.case]
@@ -86,15 +86,17 @@ def _suite_table(suite: str, results: list[Result]) -> Text:
     return table([suite, *profiles], ([id, *(cell(found.get((id, it))) for it in profiles)] for id in ids))
 
 
-def _unchecked(results: list[Result]) -> Iterator[Text]:
+def _unchecked(verdict: Verdict) -> Iterator[Text]:
     reasons: dict[tuple[str, str], dict[str, None]] = {}
-    for result in results:
+    for result in verdict.report.results:
         if result.status in ("unsupported", "not-exercised", "known-failure"):
             reasons.setdefault(("waived" if result.waived else result.status, result.note), {})[result.invariant] = None
     for (status, note), ids in reasons.items():
         yield plain(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
-    if unexcused := [result for result in results if result.status == "not-exercised" and not result.waived]:
-        lines = [f"  - {{invariant: {it.invariant}, profile: {it.profile}, reason: SAY WHY}}" for it in unexcused]
+    if verdict.waivable:
+        lines = [
+            f"  - {{invariant: {it.invariant}, profile: {it.profile}, reason: SAY WHY}}" for it in verdict.waivable
+        ]
         yield plain("\n".join(["To accept what was not exercised, add to fe-conformance.yaml:", "waivers:", *lines]))
     if reasons:
         yield Text()

@@ -7,7 +7,9 @@ import pytest
 from fe_conformance.engine.cases import load_case
 from fe_conformance.engine.job import check_case
 from fe_conformance.errors import UserError
+from fe_conformance.report.terminal import as_text, summary
 from fe_conformance.spec.catalog import Catalog
+from fe_conformance.spec.config import Config
 from support import ROOT, check, ids_with, write
 
 SPEC = """
@@ -38,11 +40,11 @@ class Echo(Adapter):
 
 @pytest.fixture
 def run(tmp_path):
-    def run(old="", new="", profiles=None):
+    def run(old="", new="", profiles=None, **settings):
         assert old in SPEC
         spec = write(tmp_path, "echo.yaml", SPEC.replace(old, new))
         adapter = write(tmp_path, "echo.py", ADAPTER.replace("PROFILES", repr(profiles)))
-        return check(specs=[str(spec)], suites=["echo"], impl=str(adapter))
+        return check(specs=[str(spec)], suites=["echo"], impl=str(adapter), **settings)
 
     return run
 
@@ -56,6 +58,14 @@ def test_a_slip_leaves_its_invariant_unchecked_and_no_other(run):
     assert verdict.report.exit_code == 3
     assert (ids_with(verdict, "not-exercised"), ids_with(verdict, "passed")) == ({"echo.same"}, {"echo.vector"})
     assert "echo.yaml:8: " in verdict.report.results[0].note
+
+
+@pytest.mark.parametrize(("flaw", "helps"), [(", result != null", False), ("\n    when: op != 'echo'", True)])
+def test_a_waiver_is_offered_only_where_it_would_help(run, flaw, helps):
+    edit = ("result == args.n", f"result == args.n{flaw}")
+    assert ("waivers:" in as_text(summary(run(*edit), Config(discover=False)))) == helps
+    waived = run(*edit, waivers=[{"invariant": "echo.same", "reason": "It cannot arise."}])
+    assert waived.report.exit_code == (0 if helps else 3)
 
 
 def test_an_expectation_that_no_check_reads_is_unchecked(run):
