@@ -8,7 +8,6 @@ from fe_conformance.errors import suggest
 from fe_conformance.spec.expressions import Expression, Scope
 from fe_conformance.spec.model import GENERIC_FACTS, Check, Invariant, Operation, Profile, Scenario, Suite, Workload
 from fe_conformance.spec.schemas import check_schema, check_value
-from fe_conformance.spec.slips import slips_in
 from fe_conformance.spec.written import Loop, ScriptReader, compile_template
 from fe_conformance.spec.yaml_file import Node
 from fe_conformance.steps import Json
@@ -163,18 +162,15 @@ class _Builder:
             over=names_in(node.get("over"), scenarios, "scenario"),
             checks=checks,
             place=node.place,
-            slips=[slip for check in checks for part in check.parts for slip in slips_in(part)],
         )
 
     def _check(self, node: Node) -> Check:
         holds = Expression(node["assert"], self._per_step)
         when = Expression(node["when"], self._per_step) if "when" in node.value else None
-        parts = [holds, when] if when else [holds]
-        facts = frozenset(name for part in parts for name in part.variables)
-        if not facts:
+        check = Check(when, holds)
+        if not check.facts:
             raise node["assert"].error("this names no fact, so it says nothing about an implementation.")
-        expects = frozenset(member for part in parts for owner, member in part.members if owner == "expect")
-        return Check(when, holds, facts, expects)
+        return check
 
     def _unread_expectations(self, invariants: Iterable[Invariant]) -> list[str]:
         """A test vector under a misspelt name is compared with nothing."""

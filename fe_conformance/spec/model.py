@@ -6,6 +6,7 @@ from typing import Literal
 
 from fe_conformance.spec.expressions import Expression
 from fe_conformance.spec.schemas import Validator, object_schema, validator
+from fe_conformance.spec.slips import slips_in
 from fe_conformance.spec.written import Loop, Script
 from fe_conformance.spec.yaml_file import Node
 from fe_conformance.steps import Json
@@ -42,13 +43,19 @@ class Operation:
 class Check:
     when: Expression | None
     holds: Expression
-    facts: frozenset[str]
-    """The fact groups and generic facts that it names."""
-    expects: frozenset[str]
 
     @property
     def parts(self) -> list[Expression]:
         return [self.when, self.holds] if self.when else [self.holds]
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """The fact groups and generic facts that it names."""
+        return frozenset(name for part in self.parts for name in part.variables)
+
+    @cached_property
+    def expects(self) -> frozenset[str]:
+        return frozenset(member for part in self.parts for owner, member in part.members if owner == "expect")
 
 
 @dataclass(frozen=True)
@@ -62,8 +69,11 @@ class Invariant:
     over: list[str]
     checks: list[Check]
     place: str
-    slips: list[str]
-    """Why its conditions cannot check what they seem to."""
+
+    @cached_property
+    def slips(self) -> list[str]:
+        """Why its conditions cannot check what they seem to."""
+        return [slip for check in self.checks for part in check.parts for slip in slips_in(part)]
 
 
 @dataclass(frozen=True)
