@@ -1,6 +1,5 @@
 """Bakes one catalogue again and again, each time with a fault at another point, and records what each one left."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -94,7 +93,7 @@ class Trials:
         self._engine.restore(files)
 
     def _folders(self) -> set[Path]:
-        return {Path(folder) for folder, _, _ in os.walk(self._engine.link.directory)}
+        return {Path(it) for _, it in disk.walk(self._engine.link.directory) if it.is_dir(follow_symlinks=False)}
 
     def _interrupt(self) -> list[Trial]:
         first = self._args["first"]
