@@ -65,10 +65,10 @@ class Reuse:
 
     def _count_empty(self, tile_map: TileMap) -> int:
         """A chunk of holes may hold a slot, and be kept fresh, without a trace in the effects."""
-        columns, rows = (np.arange(0, side, self._size) for side in (tile_map.width, tile_map.height))
         # A chunk whose first tile is there is not empty, which settles most maps at a glance.
         if tile_map.types[:: self._size, :: self._size].all():
             return 0
+        columns, rows = (np.arange(0, side, self._size) for side in (tile_map.width, tile_map.height))
         fullest = np.maximum.reduceat(np.maximum.reduceat(tile_map.types, columns, axis=1), rows)
         return int(np.count_nonzero(fullest == 0))
 
