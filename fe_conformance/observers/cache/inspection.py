@@ -35,7 +35,7 @@ def printable(name: str) -> str:
 
 def look(directory: Path, enclosure: Path) -> Json:
     files, databases, inside, escaped = {}, [], [], []
-    way_in = str(directory)[len(str(enclosure)) + 1 :].replace(os.sep, "/") + "/"
+    way_in = directory.relative_to(enclosure).as_posix() + "/"
     for path, entry in disk.walk(enclosure):
         if path.startswith(way_in):
             inside.append(name := printable(path[len(way_in) :]))
