@@ -9,6 +9,7 @@ from fe_conformance.engine.job import Job, check_case
 from fe_conformance.engine.runner import Outcome, replay_case
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.report.terminal import case_story, plain, show
+from fe_conformance.report.text import count
 from fe_conformance.spec.catalog import Catalog, read_specs
 from fe_conformance.spec.config import Config
 from fe_conformance.spec.schemas import check_value
@@ -32,10 +33,6 @@ def run_again(case: Case, path: Path, config: Config, *, debug: bool = False) ->
     return replay_case(msgspec.structs.replace(case, params=params), job, catalog, debug=debug)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def conclude(saved: Case, outcome: Outcome) -> tuple[int, str]:
     """The exit code of a replay, and the same in words."""
     if outcome.faults:
@@ -48,8 +45,8 @@ def conclude(saved: Case, outcome: Outcome) -> tuple[int, str]:
         code, verdict = 1, f"the case now breaks {', '.join(outcome.failures)}"
     else:
         checks = outcome.checks.get(saved.invariant or "", 0)
-        code, verdict = 0, f"the case passes: {_counted(outcome.steps, 'step')}"
-        verdict += f", {_counted(checks, 'check')} of {saved.invariant}" if saved.invariant else ""
+        code, verdict = 0, f"the case passes: {count(outcome.steps, 'step')}"
+        verdict += f", {count(checks, 'check')} of {saved.invariant}" if saved.invariant else ""
     return code, verdict
 
 

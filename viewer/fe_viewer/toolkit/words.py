@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fe_conformance.report.text import count as count
+
 
 def brief(value: Any, limit: int = 120) -> str:
     """A JSON value on one line. The time taken depends on `limit`, and not on the value's size."""
@@ -17,11 +19,6 @@ def brief(value: Any, limit: int = 120) -> str:
 def call(op: str, args: dict[str, Any], limit: int = 120) -> str:
     """A step as `move x: 1, y: 2`."""
     return f"{op} {brief(args, limit + 1)[1:].removesuffix('}')}".rstrip()
-
-
-def count(number: float, noun: str, plural: str = "") -> str:
-    """`1 tile` or `1,024 tiles`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def size(number: float) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 from fe_conformance.engine.cases import Case, Played
 from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.observers.fog.oracle import decode_save
+from fe_conformance.observers.fog.visit import States
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.fog.clock import Event, draw_clock, events_of, lapse_at
-from fe_viewer.scenes.fog.notes import STATES, Ground, Notary, Note, States
+from fe_viewer.scenes.fog.notes import STATES, Ground, Notary, Note
 from fe_viewer.scenes.fog.words import tell, unflushed
 from fe_viewer.toolkit import Box, Canvas, Grid, compare, grid, headline, legend, meter, paint, panel, table, words
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GREEN, INK, MUTED, ORANGE, PURPLE, WHITE, YELLOW, mix, tint

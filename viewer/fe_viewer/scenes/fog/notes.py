@@ -5,16 +5,14 @@ import zlib
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fe_conformance.engine.cases import Played
 from fe_conformance.observers.fog.observer import RESTARTS, FogObserver
 from fe_conformance.observers.fog.oracle import Tiles, resized, sight
-from fe_conformance.observers.fog.visit import Visit
+from fe_conformance.observers.fog.visit import States, Visit
 from fe_conformance.observers.fog.zone import Zone
 from fe_viewer.toolkit import bounds
 
-States = NDArray[np.uint8]
 STATES = ("unexplored", "explored", "visible", "not 0, 1 or 2", "not saved")
 
 
