@@ -26,10 +26,10 @@ def measure(command, folder, rounds=1):
     return min(results)
 
 
-def main():
+def main(folder):
     fog = ["run", "--suite", "fog"]
     plugin = [sys.executable, "-m", "pytest", "-n2", "--fe-only", "--fe-suite=fog", "-pno:cacheprovider"]
-    tox = [sys.executable, "-m", "tox", "-c", ROOT, "--", "--suite", "fog"]
+    tox = [sys.executable, "-m", "tox", "-c", ROOT, "--", "--suite", "fog", "--out", Path(folder, "o")]
     node = [*COMMAND, *fog, "--config", ROOT / "examples/browser-fog", "--out", "o"]
     rows = [
         ("--help", [*COMMAND, "--help"], 5, 0.3),
@@ -43,23 +43,21 @@ def main():
     ]
     missed = False
     print(f"{'':32}{'wall s':>8}{'CPU s':>8}{'MB':>6}{'target s':>10}")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, command, rounds, target in rows:
-            wall, cpu, megabytes = measure(command, folder, rounds)
-            missed |= wall > (target or wall) or megabytes > MOST_MB
-            print(f"{name:32}{wall:>8.2f}{cpu:>8.2f}{megabytes:>6.0f}{target or '':>10}", flush=True)
-        for name, args in (
-            ("fog", fog),
-            ("idle", ["run", "--specs", SUPPORT / "idle.yaml", "--impl", SUPPORT / "idle.py"]),
-        ):
-            normal, deep = (
-                measure([*COMMAND, *args, "--jobs=1", f"--effort={it}"], folder) for it in ("normal", "deep")
-            )
-            missed |= deep[0] > MOST_GROWTH * normal[0]
-            growth = f"{deep[0] / normal[0]:.1f} times as long, {normal[2]:.0f} to {deep[2]:.0f} MB"
-            print(f"Ten times the cases of {name}: {growth}")
+    for name, command, rounds, target in rows:
+        wall, cpu, megabytes = measure(command, folder, rounds)
+        missed |= wall > (target or wall) or megabytes > MOST_MB
+        print(f"{name:32}{wall:>8.2f}{cpu:>8.2f}{megabytes:>6.0f}{target or '':>10}", flush=True)
+    for name, args in (
+        ("fog", fog),
+        ("idle", ["run", "--specs", SUPPORT / "idle.yaml", "--impl", SUPPORT / "idle.py"]),
+    ):
+        normal, deep = (measure([*COMMAND, *args, "--jobs=1", f"--effort={it}"], folder) for it in ("normal", "deep"))
+        missed |= deep[0] > MOST_GROWTH * normal[0]
+        growth = f"{deep[0] / normal[0]:.1f} times as long, {normal[2]:.0f} to {deep[2]:.0f} MB"
+        print(f"Ten times the cases of {name}: {growth}")
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(scratch))

@@ -40,7 +40,8 @@ class Row(NamedTuple):
 
 def summary(rows, limit):
     finished = [row.ratio for row in rows if row.baseline_seconds < limit]
-    ours, theirs = (statistics.median(column) for column in list(zip(*rows, strict=True))[1:3])
+    ours = statistics.median(row.seconds for row in rows)
+    theirs = statistics.median(row.baseline_seconds for row in rows)
     return (
         f"Medians: harness {ours:.2f} s, baseline {theirs:.2f} s. The baseline finished {len(finished)} of "
         f"{len(rows)}, on which the ratio is {statistics.geometric_mean(finished or [1]):.1f}. Caught within "
