@@ -8,7 +8,7 @@ import msgspec
 from fe_conformance.cli.progress import run_with_progress
 from fe_conformance.engine.cases import save_case
 from fe_conformance.engine.hunt import Catch
-from fe_conformance.engine.job import Job, Quarry, plan_job
+from fe_conformance.engine.job import Job, Mutant, plan_job
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.report.matrix import matrix, matrix_json, shortfalls
 from fe_conformance.report.terminal import show
@@ -19,16 +19,16 @@ from fe_reference.mutants import mutants_of
 def mutants(*, names: Sequence[str] = (), out: Path | None = None, as_json: bool = False, **flags: Any) -> int:
     # This tests the shipped suites, so a project's config has no say.
     job, catalog = plan_job(Config(discover=False, **flags))
-    job.quarries = _quarries(job, names)
+    job.mutants = _chosen(job, names)
     results = run_with_progress(job, catalog).results
     catches = sorted(
-        (msgspec.json.decode(it, type=Catch) for it in results), key=lambda it: job.quarries.index(it.quarry)
+        (msgspec.json.decode(it, type=Catch) for it in results), key=lambda it: job.mutants.index(it.mutant)
     )
     if out:
         for catch in catches:
             for id, case in catch.cases.items():
-                save_case(case, out / catch.quarry.name / f"{id}.json")
-    hunted = catalog.suites([quarry.suite for quarry in job.quarries])
+                save_case(case, out / catch.mutant.name / f"{id}.json")
+    hunted = catalog.suites([mutant.suite for mutant in job.mutants])
     problems = shortfalls(catches, [] if names else catalog.suites(list(job.params)))
     if as_json:
         print(json.dumps(matrix_json(catches, problems), indent=2))
@@ -37,9 +37,9 @@ def mutants(*, names: Sequence[str] = (), out: Path | None = None, as_json: bool
     return 1 if problems else 0
 
 
-def _quarries(job: Job, names: Sequence[str]) -> list[Quarry]:
+def _chosen(job: Job, names: Sequence[str]) -> list[Mutant]:
     known = {
-        name: Quarry(name, suite, list(it.breaks)) for suite in job.params for name, it in mutants_of(suite).items()
+        name: Mutant(name, suite, list(it.breaks)) for suite in job.params for name, it in mutants_of(suite).items()
     }
     for name in names:
         if name not in known:

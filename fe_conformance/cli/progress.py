@@ -15,7 +15,7 @@ _LOG_LINES = 10
 
 
 def run_with_progress(job: Job, catalog: Catalog) -> Collector:
-    total = len(job.quarries or tasks_of(job, catalog))
+    total = len(job.mutants or tasks_of(job, catalog))
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     live = console.is_terminal

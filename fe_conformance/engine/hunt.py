@@ -3,7 +3,7 @@
 import msgspec
 
 from fe_conformance.engine.cases import Case
-from fe_conformance.engine.job import Job, Quarry, tasks_of
+from fe_conformance.engine.job import Job, Mutant, tasks_of
 from fe_conformance.engine.runner import open_runner
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.config import AdapterSettings
@@ -11,7 +11,7 @@ from fe_conformance.spec.model import EFFORTS
 
 
 class Catch(msgspec.Struct):
-    quarry: Quarry
+    mutant: Mutant
     caught_by: list[str] = []
     cases: dict[str, Case] = {}
     """The shrunk case of each invariant that the mutant is meant to break."""
@@ -19,19 +19,19 @@ class Catch(msgspec.Struct):
 
     @property
     def missed_by(self) -> list[str]:
-        return [id for id in self.quarry.breaks if id not in self.cases]
+        return [id for id in self.mutant.breaks if id not in self.cases]
 
 
-def hunt(quarry: Quarry, job: Job, catalog: Catalog) -> Catch:
+def hunt(mutant: Mutant, job: Job, catalog: Catalog) -> Catch:
     """Runs one profile's scenarios at quick effort, and goes further only for an invariant that has not caught it."""
-    settings = msgspec.structs.replace(job.settings, adapter=AdapterSettings(f"mutant:{quarry.name}"), adapters={})
-    job = msgspec.structs.replace(job, settings=settings, params={quarry.suite: job.params[quarry.suite]})
-    suite = catalog.suite(quarry.suite)
+    settings = msgspec.structs.replace(job.settings, adapter=AdapterSettings(f"mutant:{mutant.name}"), adapters={})
+    job = msgspec.structs.replace(job, settings=settings, params={mutant.suite: job.params[mutant.suite]})
+    suite = catalog.suite(mutant.suite)
     tasks = [task for task in tasks_of(job, catalog) if task.scenario and not task.saved]
-    catch = Catch(quarry)
+    catch = Catch(mutant)
     surveyed = None
     # A quick run samples the sweeps, and so could never judge an invariant over a whole one.
-    furthest = max(EFFORTS.index(settings.effort), int(any(suite.invariants[id].over for id in quarry.breaks)))
+    furthest = max(EFFORTS.index(settings.effort), int(any(suite.invariants[id].over for id in mutant.breaks)))
     with open_runner(job, catalog) as runner:
         for effort in EFFORTS[: furthest + 1]:
             for task in sorted(tasks, key=lambda task: suite.scenarios[task.scenario].kind == "sweep"):

@@ -17,7 +17,7 @@ from fe_conformance.spec.yaml_file import Node, Source
 from fe_conformance.steps import Json
 
 
-class Quarry(msgspec.Struct, frozen=True):
+class Mutant(msgspec.Struct, frozen=True):
     """A mutant to hunt."""
 
     name: str
@@ -33,7 +33,7 @@ class Job(msgspec.Struct):
     cases: dict[str, Case]
     """The known failures' and the regressions' cases, by path."""
     regressions: list[str]
-    quarries: list[Quarry] = []
+    mutants: list[Mutant] = []
     scratch: str = ""
 
 

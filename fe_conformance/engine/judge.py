@@ -19,6 +19,8 @@ class _Rule:
     when: Compiled | None
     holds: Compiled
     count: int = 0
+    trial: str = ""
+    """Set for a rule that cannot fail, and only counts how often this was tried."""
 
 
 class _Plan(NamedTuple):
@@ -42,8 +44,14 @@ class Judge:
             for invariant in invariants
             for check in invariant.checks
         ]
-        self._per_step = [rule for rule in rules if not rule.invariant.over]
-        self._at_end = [rule for rule in rules if scenario in rule.invariant.over]
+        self._checks = rules
+        self._trials = [
+            _Rule(invariant, it.check, it.check.holds.compiled, lambda *_: True, trial=it.about)
+            for invariant in invariants
+            for it in invariant.pass_needs
+        ]
+        self._per_step = [rule for rule in rules if not rule.invariant.over] + self._trials
+        self._at_end = [rule for rule in rules + self._trials if scenario in rule.invariant.over]
         self._remembers = any("earlier" in rule.check.facts for rule in self._per_step + self._at_end)
         self._plans: dict[tuple[str, ...], _Plan] = {}
         self._earlier: list[Json] = []
@@ -51,12 +59,20 @@ class Judge:
     @property
     def counts(self) -> dict[str, int]:
         counts: Counter[str] = Counter()
-        for rule in self._per_step + self._at_end:
+        for rule in self._checks:
             counts[rule.invariant.id] += rule.count
         return dict(counts)
 
+    @property
+    def tried(self) -> list[tuple[str, str]]:
+        """Each `pass_needs` that was met, as its invariant's id and its `about`."""
+        return [(rule.invariant.id, rule.trial) for rule in self._trials if rule.count]
+
     def new_case(self) -> None:
         self._earlier = []
+        # Once is enough for a trial, so it costs nothing in later cases.
+        if len(rules := [rule for rule in self._per_step if not (rule.trial and rule.count)]) < len(self._per_step):
+            self._per_step, self._plans = rules, {}
 
     def step(self, step: Step, reply: Reply, facts: Facts) -> list[Violation]:
         error = reply.error.type if reply.error else None
@@ -100,21 +116,20 @@ class Judge:
         constants = self._constants
         violations = []
         for rule in rules:
-            expression = rule.check.when
+            expression = rule.check.when or rule.check.holds
             try:
                 if rule.when is not None and not rule.when(variables, constants):
                     continue
                 expression = rule.check.holds
-                holds = rule.holds(variables, constants)
+                holds = rule.holds(variables, constants) is True
             except EVALUATION_ERRORS as error:
                 if crashed:
                     # The crash, which has left no result to read, is what gets reported.
                     continue
-                assert expression
                 raise expression.failure(error, f" at {where}") from None
             if not holds:
                 violations.append(Violation(rule.invariant, rule.check, variables))
-            if not (holds and crashed):
+            if not (holds and crashed) or rule.trial:
                 rule.count += 1
         return violations
 

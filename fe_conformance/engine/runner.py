@@ -38,6 +38,8 @@ class Outcome(msgspec.Struct):
     skipped: str = ""
     steps: int = 0
     checks: dict[str, int] = {}
+    tried: list[tuple[str, str]] = []
+    """Each `pass_needs` that was met: the invariant's id, and what happened."""
     failures: dict[str, Case] = {}
     known: list[str] = []
     """The failures that the config lists as known."""
@@ -152,7 +154,7 @@ class Runner:
         else:
             judge = Judge(target.invariants, target.constants, case.scenario)
             play = Play(target, link, judge, steps, whole=case.whole, debug_step=case.failed_step * self._debug)
-            outcome.steps, outcome.checks = play.reached, judge.counts
+            outcome.steps, outcome.checks, outcome.tried = play.reached, judge.counts, judge.tried
             if play.found or play.fault:
                 link.kill()
             evidence = self._evidence(link, target, case.scenario)
@@ -209,6 +211,7 @@ class Runner:
             if outcome.abandoned or (only and outcome.failures.keys() >= set(only)):
                 break
         outcome.checks = dict(Counter(outcome.checks) + Counter(judge.counts))
+        outcome.tried = judge.tried
         outcome.sampled, outcome.dropped, outcome.tally = cases.sampled, cases.dropped, dict(tally)
 
     def _evidence(self, link: AdapterLink, target: Target, scenario: str) -> Evidence:

@@ -42,6 +42,8 @@ class Target:
     claimed_profile: str
     locked: dict[str, str]
     """Each capability or fault that is not to be had, with what would unlock it."""
+    left_out: frozenset[str] = frozenset()
+    """The invariants that the project says do not apply to it."""
 
     @cached_property
     def constants(self) -> Json:
@@ -49,13 +51,16 @@ class Target:
 
     @cached_property
     def invariants(self) -> list[Invariant]:
-        return [it for it in self.suite.invariants_of(self.setup.profile) if not self.lacks(it.needs)]
+        applying = self.suite.invariants_of(self.setup.profile)
+        return [it for it in applying if not (self.lacks(it.needs) or it.id in self.left_out)]
 
     @property
     def unsupported(self) -> dict[str, str]:
         """The invariants that cannot pass, each with the reason. Those that are in `invariants` too can still fail."""
         reasons = {
-            it.id: self.lacks(it.needs) or self._lacks_all(it.pass_needs_one_of)
+            it.id: self.lacks(it.needs)
+            or self._lacks_all(it.pass_needs_one_of)
+            or self.lacks([need for name in it.uses for need in self.suite.operations[name].needs])
             for it in self.suite.invariants_of(self.setup.profile)
         }
         return {id: reason for id, reason in reasons.items() if reason}
@@ -70,7 +75,7 @@ class Target:
         return self.suite.operations[step.op].by == "harness" or driver.drives(step)
 
     def lacks(self, needs: Sequence[str]) -> str:
-        return "; ".join(self.locked[need] for need in needs if need in self.locked)
+        return "; ".join(self.locked[need] for need in dict.fromkeys(needs) if need in self.locked)
 
     def _lacks_all(self, needs: Sequence[str]) -> str:
         return self.lacks(needs) if self.locked.keys() >= set(needs) else ""

@@ -69,7 +69,7 @@ def describe_fault(case: Case) -> str:
 
 class Verdict:
     def __init__(self, job: Job, catalog: Catalog, outcomes: Sequence[Outcome], seconds: float) -> None:
-        self._job, self._settings = job, job.settings
+        self._job, self._settings, self._catalog = job, job.settings, catalog
         order = {task: index for index, task in enumerate(tasks_of(job, catalog))}
         self._outcomes = sorted(outcomes, key=lambda outcome: order[outcome.task])
         self._partial = bool(job.settings.scenarios) or len(outcomes) < len(order)
@@ -127,6 +127,15 @@ class Verdict:
             result.status, result.note = "error", "the adapter broke down, so not every step was checked"
         elif invariant.slips:
             result.status, result.note = "not-exercised", " ".join(invariant.slips)
+        elif missing := [
+            it for it in group[0].missing_operations if it in self._catalog.suite(suite).operations_behind(invariant)
+        ]:
+            result.status = "not-exercised"
+            result.waived, result.note = self._excuse(invariant, profile, group)
+            if not result.waived:
+                result.note = f"the adapter lacks {', '.join(missing)}"
+        elif untried := [it.about for it in invariant.pass_needs if not any((id, it.about) in o.tried for o in group)]:
+            result.status, result.note = "unsupported", f"never tried: {'; '.join(untried)}"
         elif not checks:
             result.status = "not-exercised"
             result.waived, result.note = self._excuse(invariant, profile, group)

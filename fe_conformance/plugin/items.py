@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from fe_conformance.engine.hunt import hunt
-from fe_conformance.engine.job import Job, Quarry, Task, tasks_of
+from fe_conformance.engine.job import Job, Mutant, Task, tasks_of
 from fe_conformance.engine.runner import Outcome, Runner, open_runner
 from fe_conformance.engine.verdict import describe_fault
 from fe_conformance.errors import UserError
@@ -22,7 +22,7 @@ USER_ERROR = "fe_conformance_user_error"
 
 
 class ConformanceItem(pytest.Item):
-    def __init__(self, *, work: Task | Quarry, worker: "Worker", **node: Any) -> None:
+    def __init__(self, *, work: Task | Mutant, worker: "Worker", **node: Any) -> None:
         super().__init__(**node)
         self._work, self._worker = work, worker
         self.carried: dict[str, str] = {}
@@ -30,7 +30,7 @@ class ConformanceItem(pytest.Item):
     def runtest(self) -> None:
         runner = self._worker.runner()
         try:
-            if isinstance(self._work, Quarry):
+            if isinstance(self._work, Mutant):
                 self.carried[RESULT] = msgspec.json.encode(hunt(self._work, runner.job, runner.catalog)).decode()
             else:
                 outcome = runner.run(self._work)
@@ -76,7 +76,7 @@ class Worker:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
-        works: list[tuple[str, Task | Quarry]] = [(quarry.name, quarry) for quarry in self._job.quarries]
+        works: list[tuple[str, Task | Mutant]] = [(mutant.name, mutant) for mutant in self._job.mutants]
         for name, work in works or [("/".join(task[:3]), task) for task in tasks_of(self._job, self._catalog)]:
             item = ConformanceItem.from_parent(session, name=name, nodeid=NODE_PREFIX + name, work=work, worker=self)
             session.ihook.pytest_itemcollected(item=item)

@@ -10,6 +10,8 @@ def conditions(invariant: Invariant) -> list[str]:
     kinds = {
         "needs": invariant.needs,
         "needs, for a pass, one of": invariant.pass_needs_one_of,
+        "needs, for a pass, the operations": invariant.uses,
+        "needs, for a pass, to have met": [trial.about for trial in invariant.pass_needs],
         "only under": invariant.profiles,
         "over the whole of": invariant.over,
     }

@@ -14,7 +14,7 @@ def shortfalls(catches: Sequence[Catch], complete: Sequence[Suite]) -> list[str]
     """`complete` holds the suites all of whose mutants were hunted."""
     problems = []
     for catch in catches:
-        name = catch.quarry.name
+        name = catch.mutant.name
         if not catch.caught_by:
             problems.append(f"{name} survives.")
         elif catch.missed_by:
@@ -31,18 +31,18 @@ def _shortest(catch: Catch) -> int | None:
 
 
 def matrix_json(catches: Sequence[Catch], problems: list[str]) -> Json:
-    rows = [{"name": it.quarry.name, "caught_by": it.caught_by, "steps": _shortest(it)} for it in catches]
+    rows = [{"name": it.mutant.name, "caught_by": it.caught_by, "steps": _shortest(it)} for it in catches]
     return {"mutants": rows, "problems": problems}
 
 
 def matrix(catches: Sequence[Catch], suites: Sequence[Suite], problems: list[str]) -> Iterator[Text]:
     for suite in suites:
-        own = [catch for catch in catches if catch.quarry.suite == suite.name]
+        own = [catch for catch in catches if catch.mutant.suite == suite.name]
         letters = [_column(index) for index in range(len(own))]
         yield table(
             ["", "mutant", "steps", "caught by"],
             (
-                [letter, it.quarry.name, f"{_shortest(it) or '-'}", ", ".join(it.caught_by)]
+                [letter, it.mutant.name, f"{_shortest(it) or '-'}", ", ".join(it.caught_by)]
                 for letter, it in zip(letters, own, strict=True)
             ),
         )

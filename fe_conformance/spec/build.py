@@ -6,7 +6,17 @@ from typing import Any
 
 from fe_conformance.errors import suggest
 from fe_conformance.spec.expressions import Expression, Scope
-from fe_conformance.spec.model import GENERIC_FACTS, Check, Invariant, Operation, Profile, Scenario, Suite, Workload
+from fe_conformance.spec.model import (
+    GENERIC_FACTS,
+    Check,
+    Invariant,
+    Operation,
+    Profile,
+    Scenario,
+    Suite,
+    Trial,
+    Workload,
+)
 from fe_conformance.spec.schemas import check_schema, check_value
 from fe_conformance.spec.written import Loop, ScriptReader, compile_template
 from fe_conformance.spec.yaml_file import Node
@@ -158,6 +168,11 @@ class _Builder:
             why=node.get("why", "").value,
             needs=self._needs_of(node),
             pass_needs_one_of=self._needs_of(node, "pass_needs_one_of"),
+            uses=names_in(node.get("uses"), self._operations, "operation"),
+            pass_needs=[
+                Trial(it.value["about"], Check(None, Expression(it["when"], self._per_step)))
+                for it in node.get("pass_needs").each()
+            ],
             profiles=names_in(node.get("profiles"), self._profiles, "profile"),
             over=names_in(node.get("over"), scenarios, "scenario"),
             checks=checks,

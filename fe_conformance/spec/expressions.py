@@ -84,7 +84,9 @@ class Expression:
         return self.node.error(f"`{self.text}` cannot be evaluated{context}: {reason}. Guard it with `when` or `and`.")
 
     def explain(self, variables: Json, constants: Json) -> str:
-        """Why it is false: the part that is, with its values."""
+        """Why it is not true: the part that is false, with its values."""
+        if value := self.compiled(variables, constants):
+            return f"{self.text} is {brief(value, 160)}, and only true passes"
         return self._explain(self.tree, variables, constants)
 
     def _value(self, tree: ast.expr, variables: Json, constants: Json) -> Any:

@@ -59,12 +59,22 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """Something that must have happened at least once for an invariant to have been put to the test."""
+
+    about: str
+    check: Check
+
+
+@dataclass(frozen=True)
 class Invariant:
     id: str
     says: str
     why: str
     needs: list[str]
     pass_needs_one_of: list[str]
+    uses: list[str]
+    pass_needs: list[Trial]
     profiles: list[str]
     over: list[str]
     checks: list[Check]
@@ -73,7 +83,8 @@ class Invariant:
     @cached_property
     def slips(self) -> list[str]:
         """Why its conditions cannot check what they seem to."""
-        return [slip for check in self.checks for part in check.parts for slip in slips_in(part)]
+        checks = [*self.checks, *(trial.check for trial in self.pass_needs)]
+        return [slip for check in checks for part in check.parts for slip in slips_in(part)]
 
 
 @dataclass(frozen=True)
@@ -142,6 +153,10 @@ class Suite:
     @property
     def adapter_operations(self) -> list[str]:
         return [name for name, operation in self.operations.items() if operation.by != "harness"]
+
+    def operations_behind(self, invariant: Invariant) -> set[str]:
+        """The operations that it `uses`, with those that a step by the harness sends."""
+        return {*invariant.uses, *(sent for name in invariant.uses for sent in self.operations[name].uses)}
 
     def applies(self, part: Invariant | Scenario, profile: str) -> bool:
         return not part.profiles or not set(part.profiles).isdisjoint(self.profiles[profile].lineage)
