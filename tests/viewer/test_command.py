@@ -10,6 +10,7 @@ from fe_conformance.cli.view import _try_again
 from fe_conformance.errors import UserError
 from fe_conformance.spec.config import Config
 from fe_viewer.film import Film
+from fe_viewer.opening import view
 from fe_viewer.picture import picture
 from fe_viewer.results import read_failures
 from support import cli
@@ -79,11 +80,32 @@ def test_a_step_outside_the_case(own_case, saved, tmp_path, step):
     assert "30 steps" in refused(cli("view", saved(own_case), "--step", step, "--png", "a.png", cwd=tmp_path))
 
 
-def test_a_picture_never_replaces_a_case(own_case, saved, tmp_path):
-    path = saved(own_case)
-    before = path.read_bytes()
-    refused(cli("view", "--png", path, path, cwd=tmp_path))
-    assert path.read_bytes() == before
+def draw(case, **pictures):
+    return list(view(case, **{"png": None, "gif": None, **pictures}, step=1, rerun=None))
+
+
+def test_a_picture_never_replaces_a_source_file(own_case, saved, tmp_path):
+    (tmp_path / "engine.py").write_text("speed = 3")
+    assert "not a PNG" in refused(cli("view", saved(own_case), "--png", "engine.py", cwd=tmp_path))
+    assert (tmp_path / "engine.py").read_text() == "speed = 3"
+
+
+@pytest.mark.parametrize(("kind", "other"), [("png", "gif"), ("gif", "png")])
+def test_a_picture_replaces_only_a_picture_of_its_kind(own_case, saved, tmp_path, kind, other):
+    case, own, foreign = saved(own_case), tmp_path / f"a.{kind}", tmp_path / f"a.{other}"
+    misnamed, empty, unwritten = tmp_path / f"notes.{kind}", tmp_path / "__init__.py", tmp_path / "new"
+    Image.new("P", (1, 1)).save(own)
+    Image.new("P", (1, 1)).save(foreign)
+    misnamed.write_text("notes")
+    empty.touch()
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for path in (case, foreign, misnamed, empty, tmp_path, unwritten):
+        with pytest.raises(UserError, match=r"is not a|both name"):
+            draw(case, **{kind: path, other: unwritten})
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    draw(case, **{kind: own})
+    with Image.open(own) as replaced:
+        assert (replaced.format, replaced.width) == (kind.upper(), 960)
 
 
 def test_the_default_folder_comes_from_the_config(fog_case, saved, tmp_path):

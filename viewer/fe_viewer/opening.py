@@ -17,6 +17,7 @@ from fe_viewer.window.rerun import Rerun
 from fe_viewer.window.shell import Shell
 
 _LISTED = 20
+_SIGNATURES = {"png": (b"\x89PNG\r\n\x1a\n",), "gif": (b"GIF87a", b"GIF89a")}
 
 
 def view(path: Path, *, png: Path | None, gif: Path | None, step: int | None, rerun: Rerun) -> Iterator[str]:
@@ -56,19 +57,35 @@ def _index(case: Case, step: int | None) -> int | None:
 
 
 def _write(film: Film, index: int | None, png: Path | None, gif: Path | None) -> Iterator[str]:
+    if png and gif and png.resolve() == gif.resolve():
+        raise UserError(f"--png and --gif both name {png}. Give each a file of its own.")
+    for kind, path in (("png", png), ("gif", gif)):
+        if path:
+            _require_room(path, kind)
     index, total = film.failure if index is None else index, len(film.case.steps)
     if png:
-        _save(png, picture.png(film, index))
+        write_atomically(png, picture.png(film, index))
         yield f"Wrote {png}: step {index + 1:,} of {total:,}." if total else f"Wrote {png}."
     if gif:
-        _save(gif, picture.gif(film, index))
+        write_atomically(gif, picture.gif(film, index))
         first = picture.gif_steps(index).start
         yield f"Wrote {gif}: steps {first + 1:,} to {index + 1:,} of {total:,}." if total else f"Wrote {gif}."
     if film.problem:
         yield film.problem
 
 
-def _save(path: Path, content: bytes) -> None:
-    if path.is_dir() or path.suffix.lower() == ".json":
-        raise UserError(f"{path} is a folder or a JSON file. Name the picture to write, such as failure.png.")
-    write_atomically(path, content)
+def _require_room(path: Path, kind: str) -> None:
+    """A slip of the shell's completion must not cost a source file, so only a picture of this kind is replaced."""
+    try:
+        if not path.exists():
+            return
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(8).startswith(_SIGNATURES[kind]):
+                    return
+    except OSError as error:
+        raise UserError(f"{path} cannot be written: {error.strerror}.") from None
+    raise UserError(
+        f"{path} exists and is not a {kind.upper()} picture, so nothing was written. "
+        f"Name a new file, such as failure.{kind}."
+    )
