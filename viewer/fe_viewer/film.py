@@ -8,6 +8,7 @@ from typing import Any
 from fe_conformance.engine.cases import Case
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.base import Observer
+from fe_viewer import inspection
 from fe_viewer.scene import HEIGHT, WIDTH, Moment
 from fe_viewer.scenes import generic, scene_for
 from fe_viewer.shipped import require_fit
@@ -69,7 +70,9 @@ class Film:
     def _moment(self, index: int) -> Moment[Any]:
         played = self.case.steps[index]
         assert played.reply is not None
-        return Moment(index, played, played.reply, self.fails_at(index), self._observer)
+        failing = self.fails_at(index)
+        blamed = frozenset(inspection.blamed(self.case) if failing else ())
+        return Moment(index, played, played.reply, failing, self._observer, blamed)
 
     def _observe_all(self) -> Iterator[None]:
         require_fit(self.case)

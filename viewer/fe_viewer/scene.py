@@ -35,6 +35,12 @@ class Moment(Generic[ObserverT]):
     """Whether `case.invariant` broke at this step."""
     observer: ObserverT
     """As it was after the case's last step, whichever step this is. Only read it."""
+    blamed: frozenset[str] = frozenset()
+    """The names in the expression that failed, at the failing step."""
+
+    def blames(self, *names: str) -> bool:
+        """Whether the invariant broke here over one of these facts (`store.chars`) or groups (`store`)."""
+        return any(it in names or it.partition(".")[0] in names for it in self.blamed)
 
     @property
     def facts(self) -> Facts:
