@@ -6,6 +6,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from fe_conformance.spec.schemas import validator
 from fe_conformance.steps import Json
 
 Draw = Callable[[Random, float], Any]
@@ -15,6 +16,26 @@ Draw = Callable[[Random, float], Any]
 _REACH = 1000
 _LENGTH = 6
 _AWKWARD_CHARACTERS = string.ascii_letters + string.digits + " _-\"'<&é世😀"
+
+
+class Undrawable(Exception):
+    """No value that fits the schema could be drawn."""
+
+
+class Values:
+    def new_case(self) -> None:
+        """Forgets the values that were drawn for the last case."""
+
+    def drawer(self, schema: Json) -> Draw:
+        draw, fits = drawer(schema), validator(schema).is_valid
+
+        def fitting(random: Random, edges: float) -> Any:
+            for _ in range(100):
+                if fits(value := draw(random, edges)):
+                    return value
+            raise Undrawable("none of the values that were tried fits it")
+
+        return fitting
 
 
 def bounds(schema: Json) -> tuple[float, float]:
