@@ -256,11 +256,13 @@ facts:
     age: Sim ticks since the source gave the plane that a get served. It is negative if sim time has gone back.
     youngest: The least such age among the key's earlier planes.
     oldest: The greatest.
+    geometry_left: Whether its geometry had cause to leave while the plane was stored.
   trouble:
     kind: >-
       The gravest fault that has struck in this case: `damage`, then `delete`, `failed-write` and `kill`. This group
       is present from the first.
     faults: How many have struck. A swap counts twice.
+    in_a_write: Whether one of them was a kill inside a step, at a file call.
   resumed:
     setbacks: >-
       At a get of an entry that was stored after the last fault and had no cause to leave, how often such an entry of
@@ -289,12 +291,15 @@ invariants:
   - id: cache.transparent
     says: A get returns exactly what the source gave for that key, now or earlier, under any budget and limits.
     why: A cache may change how long the map takes to appear, and never what it shows.
+    uses: [get]
+    pass_needs: [&a_hit {when: served.hit, about: a get that was a hit}]
     when: not served.after_fault
     assert: served.origin in ['now', 'earlier']
 
   - id: cache.hit
     says: An entry that nothing had cause to remove is a hit. Geometry never goes stale.
     why: Each needless miss derives a whole canvas again while the player waits.
+    uses: [get, set_sim_time]
     # The cases left out here each belong to an invariant below.
     when: not (due.restarted or due.pressed or due.crowded or due.touched or due.spared or due.orphaned)
     assert: served.hit
@@ -302,18 +307,28 @@ invariants:
   - id: cache.replace
     says: After a refresh or clear, no older value for that key returns, unless a kill or file damage came between.
     why: A tier that keeps its old copy undoes the refresh as soon as the tier above lets go.
+    uses: [get, refresh, clear]
+    pass_needs: [{when: served.hit and served.replaced_values > 0, about: a hit on a key that was refreshed or cleared}]
     when: served.replaced_values > 0
     assert: not served.replaced
 
   - id: cache.key
     says: Requests that differ in any part never share an entry.
     why: A key without the seed shows one world's terrain in another.
+    uses: [get]
+    pass_needs: [{when: served.hit and served.other_keys > 0, about: a hit beside other keys}]
     when: served.other_keys > 0 and not served.after_fault
     assert: served.origin != 'other-key'
 
   - id: cache.global_kept
     says: No sweep removes a global entry, at zero budget or after years. Only an explicit clear does.
     why: The view of a whole planet should open at once, however long ago it was visited.
+    uses: [get, sweep, skip]
+    pass_needs:
+      # A cache that keeps nothing has always removed what it had to, and never used too much room.
+      - &stores
+        when: served.hit and (due.restarted or not persistent)
+        about: a hit on a stored entry, after a restart if it is on disk
     when: served.tier == 'global' and (due.swept or due.pressed or due.crowded)
     assert: served.hit
 
@@ -321,6 +336,8 @@ invariants:
     says: A sweep removes geometry unread for longer than its limit, under budget too.
     why: Players visit most planets once, and should not store them for ever.
     needs: [clock]
+    uses: [get, sweep, skip]
+    pass_needs: [*stores]
     when: "'sweep' in gone.by and gone.body_used"
     assert: not gone.served
 
@@ -328,6 +345,8 @@ invariants:
     says: A read, from memory too, restarts that entry's idle time and no other's. Distance plays no part.
     why: If reads from memory do not count, the canvases that are used most are the first to leave the disk.
     needs: [clock]
+    uses: [get, sweep, skip]
+    pass_needs: [*stores, {when: due.touched, about: an entry that only a read had kept}]
     checks:
       - when: due.touched and not (due.pressed or due.spared)
         assert: served.hit
@@ -338,6 +357,8 @@ invariants:
     says: After a sweep, geometry fits the budget, however fresh. Global and sim bytes do not count.
     why: The budget is a promise about the player's storage, and the tiers that it cannot evict must not eat it.
     needs: [byte-budget]
+    uses: [get, sweep]
+    pass_needs: [*stores, {when: kept.budget >= 0, about: a sweep with more geometry than the budget}]
     checks:
       - assert: kept.bytes <= kept.budget
       - when: served.tier == 'geometry' and due.crowded and not (due.pressed or due.touched or due.spared)
@@ -350,6 +371,8 @@ invariants:
     why: The canvas that the player keeps coming back to is often the oldest one.
     # On the real clock a whole case may fall in one second, and equal read times tie freely.
     needs: [byte-budget, clock]
+    uses: [get, sweep, skip]
+    pass_needs: [*stores, {when: kept.budget >= 0 and not served.hit, about: an eviction for the budget}]
     when: served.tier == 'geometry' and due.pressed and not due.spared
     assert: served.hit
 
@@ -357,12 +380,16 @@ invariants:
     says: A sim plane is never served once sim time is past its TTL or before its write, swept or not. Reads do not
       extend it.
     why: An old plane shows ice on a sea that has thawed, and one from before a load shows the future.
+    uses: [get, sweep, set_sim_time]
+    pass_needs: [{when: served.hit and served.tier == 'sim', about: a hit on a plane}]
     when: plane.oldest > sim_ttl or plane.youngest < 0
     assert: 0 <= plane.age <= sim_ttl
 
   - id: cache.sim_parent
     says: Sim planes stay or leave with their geometry as the profile says.
     why: A server frees a whole window at once, while a client's planes answer to their TTL alone.
+    uses: [get, sweep]
+    pass_needs: [*stores, {when: plane.geometry_left, about: a plane whose geometry had cause to leave}]
     checks:
       - when: due.orphaned
         assert: served.hit
@@ -375,6 +402,8 @@ invariants:
     says: Sweeps run on the coarse timer, and the idle sweep on opening a body; never in a get.
     why: A get is on the way to a frame, and has no time for housekeeping.
     needs: [timed-sweeps, clock]
+    uses: [get, open, wait, skip]
+    pass_needs: [*stores]
     checks:
       - when: due.spared
         assert: served.hit
@@ -385,6 +414,8 @@ invariants:
     says: Timer sweeps reach bodies that were not opened since the restart.
     why: The planet that the player never returns to is the very one that the idle limit is for.
     needs: [clock]
+    uses: [get, sweep, skip]
+    pass_needs: [*stores, {when: not (persistent and gone.body_used), about: a sweep of a body that was not opened}]
     when: "('sweep' in gone.by or 'timer' in gone.by) and not gone.body_open"
     assert: not gone.served
 
@@ -392,6 +423,7 @@ invariants:
     says: Entries and their read times survive a clean restart.
     why: Without them each session starts cold, or else nothing ever grows idle.
     profiles: [client]
+    uses: [get, sweep, skip, restart]
     checks:
       - when: due.restarted and not (due.pressed or due.crowded or due.orphaned or due.spared)
         assert: served.hit
@@ -402,6 +434,7 @@ invariants:
     says: Deleting the directory, open or closed, only causes misses, and caching resumes.
     why: Players and operating systems empty cache folders without asking.
     profiles: [client]
+    uses: [get, delete, restart]
     checks:
       - when: trouble.kind == 'delete'
         assert: error == null
@@ -415,6 +448,7 @@ invariants:
       resumes.
     why: Geometry never goes stale, so a damaged entry that is served once is served for ever.
     profiles: [client]
+    uses: [get, damage, restart]
     checks:
       - when: trouble.kind == 'damage'
         assert: error == null
@@ -427,6 +461,8 @@ invariants:
     says: After a kill, in the middle of a write too, a get gives the right bytes or a miss, and caching resumes.
     why: Games are closed by force all the time, and half a file must not become the map.
     profiles: [client]
+    uses: [get, refresh, kill, restart]
+    pass_needs: [{when: trouble.in_a_write, about: a kill in the middle of a write}]
     checks:
       - when: trouble.kind == 'kill'
         assert: error == null
@@ -440,6 +476,8 @@ invariants:
     why: The canvas has already arrived, and failing to keep it is no reason not to show it.
     profiles: [client]
     needs: [failing-writes]
+    uses: [get, refresh]
+    pass_needs: [*stores]
     checks:
       - when: trouble.kind == 'failed-write'
         assert: error == null
@@ -451,6 +489,8 @@ invariants:
       Orphans go.
     why: A budget that only the index keeps to still fills the disk.
     profiles: [client]
+    uses: [get, inspect, damage]
+    pass_needs: [*stores]
     when: not disk.scrambled
     assert: disk.bytes <= disk.live_bytes + disk.entries * entry_overhead_bytes + disk.bodies * body_overhead_bytes
 
@@ -458,6 +498,8 @@ invariants:
     says: Any body id gives portable names inside the directory.
     why: Ids come from servers and mods. With `..` they reach the player's saves, and with `:` they fail on Windows.
     profiles: [client]
+    uses: [get, inspect]
+    pass_needs: [{when: named.odd and served.hit and due.restarted, about: an odd body id that reached the disk}]
     checks:
       - when: names.odd_bodies > 0
         assert: names.escaped == [] and names.unportable == []
@@ -469,6 +511,7 @@ invariants:
     why: Plain files need no add-on, and can be opened, copied and deleted with ordinary tools.
     profiles: [client]
     needs: [plain-files]
+    uses: [get, inspect]
     when: layout.fields > 0
     assert: >-
       layout.missing == 0 and layout.due_bodies <= layout.indexes <= disk.bodies
@@ -790,12 +833,14 @@ scenarios:
     steps: 10
 
   - name: killed-in-a-write
-    about: Most engines open a file and then write to it.
+    about: Most engines open a file and then write to it, in a refresh or else as they close.
     profiles: [client]
     needs: [host-files]
     example:
       - get
       - refresh: {fault: kill, call: 2}
+      - get: {x: 1}
+      - restart: {fault: kill, call: 2}
       - *recover
 
   - name: killed-at-every-call

@@ -181,3 +181,18 @@ class Elsewhere(Eager):
 
     def clear(self):
         raise AssertionError("this would have emptied the player's real cache")
+
+
+class StoresNothing(Eager):
+    """Leaves a file, and asks the source at every get."""
+
+    def refresh(self, key, source):
+        return source()
+
+
+class UnseenWrites(Eager):
+    capabilities = ["clock", "byte-budget"]
+
+
+class WithoutClear(Eager):
+    clear = CacheAdapter.clear

@@ -20,7 +20,7 @@ def test_a_correct_cache_of_another_design_conforms(design):
 def test_a_server_needs_neither_a_budget_nor_a_clock():
     verdict = run("Bare")
     assert problems(verdict) == []
-    unsupported = {"budget", "lru", "idle", "touch", "sweep_timing", "all_bodies"}
+    unsupported = {"budget", "lru", "idle", "touch", "sweep_timing", "all_bodies", "global_kept", "sim_parent"}
     assert ids_with(verdict, "unsupported") == {f"cache.{name}" for name in unsupported}
 
 
@@ -31,6 +31,24 @@ def test_a_client_cannot_leave_the_budget_unclaimed():
 def test_a_cache_that_never_evicts_fails():
     verdict = run("NeverEvicts", profiles=["server"], scenarios=["zero-budget", "at-the-ttl", "at-the-idle-limit"])
     assert ids_with(verdict, "failed") >= {"cache.budget", "cache.idle", "cache.sim_ttl", "cache.sim_parent"}
+
+
+def test_a_cache_that_stores_nothing_passes_nothing():
+    assert ids_with(run("StoresNothing", profiles=["server"]), "passed") == set()
+    verdict = run("StoresNothing", profiles=["client"], scenarios=["no-room", "bulky", "odd-bodies", "zero-budget"])
+    assert ids_with(verdict, "passed") == set()
+
+
+def test_kills_between_steps_do_not_earn_a_pass():
+    verdict = run("UnseenWrites", profiles=["client"], scenarios=["killed", "killed-in-a-write"])
+    [crash] = [it for it in verdict.report.results if it.invariant == "cache.crash"]
+    assert (crash.status, crash.checks > 0) == ("unsupported", True)
+
+
+def test_an_adapter_without_clear_is_told_so():
+    verdict = run("WithoutClear", profiles=["server"])
+    [replace] = [it for it in verdict.report.results if it.invariant == "cache.replace"]
+    assert (verdict.report.exit_code, replace.status, "clear" in replace.note) == (3, "not-exercised", True)
 
 
 def test_keeping_nothing_is_no_way_to_survive_faults():

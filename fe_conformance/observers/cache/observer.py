@@ -31,6 +31,7 @@ class CacheObserver(Observer):
         self._bodies: set[str] = set()
         self._setbacks: Counter[str] = Counter()
         self._scrambled = False
+        self._killed_in_a_write = False
         self._writes_failed_in: set[int] = set()
         """The instances in which a write may have failed, known or not."""
 
@@ -55,7 +56,7 @@ class CacheObserver(Observer):
         self._follow_fault(step, seen)
         if self.faults:
             kind = next(kind for kind in _GRAVEST_FIRST if kind in self.faults)
-            facts["trouble"] = {"kind": kind, "faults": self.faults.total()}
+            facts["trouble"] = {"kind": kind, "faults": self.faults.total(), "in_a_write": self._killed_in_a_write}
         return facts
 
     @property
@@ -68,6 +69,7 @@ class CacheObserver(Observer):
         self.faults["damage"] += step.args.get("how") == "swap"
         self.faults = +self.faults
         self._scrambled |= step.args.get("how") in ("swap", "alter")
+        self._killed_in_a_write |= step.args.get("fault") == "kill"
 
     def _follow_fault(self, step: Step, seen: Json) -> None:
         oracle, fault = self.oracle, step.args.get("fault")
@@ -154,6 +156,9 @@ class CacheObserver(Observer):
         if entry.tier == "sim" and entry.values:
             ages = [oracle.sim_time - value.sim_time for value in entry.values]
             facts["plane"] = {"age": oracle.sim_time - own.sim_time, "youngest": min(ages), "oldest": max(ages)}
+            facts["plane"]["geometry_left"] = "orphaned" in entry.marks or (
+                entry.presence is Presence.GONE and "parent" in entry.removal
+            )
         if audits := [audit for audit in entry.audits if oracle.shows_store(audit.life)]:
             for audit in audits:
                 audit.kept_bytes += own.size if own is entry.value else 0
