@@ -239,6 +239,9 @@ facts:
     shown: The body, step and centre of the canvas on the screen.
     current: Those of the current view.
     stale: Whether that canvas was swapped in without having answered the current request.
+    swapped: Whether it has just taken another canvas's place.
+    recoloured: Whether it has just changed to another field.
+    after_late_reply: Whether a canvas has come for a view that the player had left.
     pixels_per_cell: How many uploaded pixels each cell has along a side.
   arrival:
     overdue_frames: Frames since `react_ms` ran out, in which a matching reply is not shown. 0 once it is.
@@ -256,16 +259,26 @@ invariants:
   - id: atlas.colors
     says: Each cell shown has its value's colour.
     why: The colours are all that the player learns of the data.
+    uses: [go, show, wait, frame, deliver]
+    pass_needs: [&recoloured {when: source.recoloured, about: a canvas on the screen that changed to another field}]
     assert: picture.wrong_cells == 0 and picture.field_overdue_frames < react_frames
 
   - id: atlas.once
     says: Pixels are uploaded at most once per arrival or change of field.
     why: Colouring a canvas takes longer than a whole frame may.
+    uses: [go, show, frame, deliver]
+    pass_needs: [*recoloured, &swapped {when: source.swapped, about: a canvas that took another's place on the screen}]
     assert: uploads.pixels <= uploads.allowed
 
   - id: atlas.per_cell
     says: The upload has one pixel per cell, whatever the display ratio.
     why: At 10 pixels per cell, colouring at the screen's size is a hundred times the work for the same picture.
+    uses: [go, frame, deliver]
+    pass_needs: &each_ratio
+      - {when: "layout.most > 0 and source.shown[1] == 0", about: a canvas of step 0 on the screen}
+      - when: layout.most > 0 and (0 < source.shown[1] < len(spacings) - 1 or len(spacings) == 2)
+        about: a canvas of a step between on the screen
+      - {when: "layout.most > 0 and source.shown[1] == len(spacings) - 1", about: a canvas of the deepest step on the screen}
     checks:
       - assert: source.pixels_per_cell == 1
       - when: uploads.cells > 0
@@ -274,11 +287,18 @@ invariants:
   - id: atlas.ratio
     says: Each step is drawn within its pixels per cell.
     why: A canvas that is magnified further shows blocks where the ladder has a finer step.
+    uses: [go, frame, deliver]
+    pass_needs: *each_ratio
     assert: pixels_least <= min(layout.ratio) and max(layout.ratio) <= layout.most
 
   - id: atlas.extent
     says: A request covers the viewport as far as the largest extent allows, and never exceeds that.
     why: Too small a canvas leaves a bare border, and the server refuses one that is too large.
+    uses: [go, frame, deliver]
+    pass_needs:
+      - {when: layout.most > 0, about: the current view's canvas on the screen}
+      - when: any(w >= max_width or h >= max_height for w, h, _, _ in requests.extents)
+        about: a viewport that needs the largest extent (claim the capability resize)
     checks:
       - assert: all(1 <= w <= max_width and 1 <= h <= max_height for w, h, _, _ in requests.extents)
       - assert: all(w == int(w) and h == int(h) for w, h, _, _ in requests.extents)
@@ -289,6 +309,7 @@ invariants:
   - id: atlas.snap
     says: A request names a step, and its centre is the view's, floored to that step's grid, negative ones too.
     why: Only centres on the grid can be cached, and truncating makes the cells at zero twice as wide.
+    uses: [go, wait, frame]
     checks:
       - assert: requests.off_grid == []
       - assert: asking.overdue_frames < react_frames
@@ -296,11 +317,17 @@ invariants:
   - id: atlas.hold_swap
     says: The old canvas stays until the new one is whole. No frame is blank or mixed.
     why: A canvas can take two seconds to come, and the player needs a map in the meantime.
+    uses: [go, show, frame, deliver]
+    pass_needs: [*recoloured, *swapped]
     assert: not screen.blank and not screen.mixed and screen.holes == 0
 
   - id: atlas.stale_guard
     says: A reply whose body, step or centre differs from the current request's is never shown; a matching one is.
     why: Replies come late and out of order when the player zooms quickly.
+    uses: [go, wait, frame, deliver]
+    pass_needs:
+      - *swapped
+      - {when: source.after_late_reply, about: a canvas on the screen after a reply for a view that the player had left}
     checks:
       - assert: not source.stale
       - assert: arrival.overdue_frames < react_frames
@@ -308,6 +335,10 @@ invariants:
   - id: atlas.pending
     says: Pending is asked again, no sooner than 50 ms and no later than 5 s. Error keeps the old canvas.
     why: The server sends nothing unasked, and a request in every frame slows the work that is being waited for.
+    uses: [go, wait, frame, deliver]
+    pass_needs:
+      - {when: retry.gap_ms >= 0, about: a request that was repeated after Pending}
+      - {when: screen.after_error, about: an error while a canvas was on the screen}
     checks:
       - assert: retry.gap_ms >= retry_min_ms
       - assert: pending.unasked_ms < retry_max_ms
@@ -317,6 +348,8 @@ invariants:
   - id: atlas.annotations
     says: Courses and cliffs appear within two frames of their terrain, and leave with it.
     why: One canvas's rivers on another's terrain run over mountains.
+    uses: [go, frame, deliver]
+    pass_needs: [*swapped]
     assert: lines.stray == 0 and lines.missing_frames <= line_frames
 
 scenarios:

@@ -161,6 +161,7 @@ facts:
     viewport: The screen's [width, height].
     held: How many frames in a row before this one had the same camera, viewport and tiles.
     wrong_pixel: "Null if the picture is right, or else one pixel that is not: its x, y, expected and actual type."
+    open_field: Whether the camera is in the middle half of a map of the params' size, at most half of it holes.
     bakes: Writes to off-screen surfaces, of any kind.
     creates: Off-screen surfaces that were created or resized.
     blits: Blits to the screen.
@@ -174,6 +175,7 @@ facts:
   edit:
     held: In the frame after a single edit, how many frames before the edit had this camera and viewport.
     tiles: Tiles drawn in the edit and in this frame.
+    in_view: Whether the edit changed the type of a tile whose centre is on the screen.
   reuse:
     fewest_others: >-
       Among the unedited chunks that come back into this frame or are baked again for it, the fewest other chunks
@@ -181,6 +183,7 @@ facts:
     rebaked: "Each [column, row, other chunks used since] of an unedited chunk that was baked again."
   run:
     frames: How many frames the scenario had.
+    wrong_frames: How many of them had a wrong picture.
     mean_blits: Blits to the screen in its average frame.
     mean_tiles: Tiles drawn in its average frame.
 
@@ -188,58 +191,93 @@ invariants:
   - id: chunks.picture
     says: Every frame equals the uncached render, whatever came before.
     why: A cache that can be seen, as a seam, a gap or a stale tile, is worse than no cache.
+    uses: [load, edit, resize, frame]
     assert: frame.wrong_pixel == null
 
   - id: chunks.ram
-    says: Memory never exceeds ram_bytes.
+    says: The live surfaces, at 4 bytes a pixel, and the map, at 1 byte a tile, never exceed ram_bytes.
     why: A phone's browser ends a tab that holds too many canvases, without warning.
-    assert: memory.peak_bytes <= ram_bytes
+    uses: [load, edit, resize, frame]
+    pass_needs:
+      - &drew_the_map
+        when: frame.wrong_pixel == null and frame.open_field and frame.viewport in viewports
+        about: a right picture of the middle of the map
+    checks:
+      - {when: op != 'frame', assert: memory.peak_bytes <= ram_bytes}
+      - {when: frame.wrong_pixel == null or memory.peak_bytes > ram_bytes, assert: memory.peak_bytes <= ram_bytes}
 
   - id: chunks.static_rebake
     says: Once a still view has warmed up, further frames bake nothing and create nothing.
     why: A cache with too few slots evicts what the same frame needs, and does more work than no cache at all.
-    when: frame.held >= warmup_frames and frame.viewport in viewports
+    uses: [load, resize, frame]
+    pass_needs:
+      - &drew_from_a_cache
+        when: frame.wrong_pixel == null and frame.open_field and frame.held >= warmup_frames and frame.blits > 0
+        about: a right picture of the middle of the map, held still and drawn from a cache
+    when: >-
+      frame.held >= warmup_frames and frame.viewport in viewports
+      and (frame.wrong_pixel == null or frame.bakes + frame.creates > 0)
     assert: frame.bakes == 0 and frame.creates == 0
 
   - id: chunks.cached
     says: No more than direct_tiles tiles a frame go straight to the screen.
     why: Drawing tile by tile meets every other budget, and is what the cache is there to avoid.
-    when: frame.viewport in viewports
+    uses: [load, resize, frame]
+    pass_needs: [*drew_the_map]
+    when: frame.viewport in viewports and (frame.wrong_pixel == null or frame.direct_tiles > direct_tiles)
     assert: frame.direct_tiles <= direct_tiles
 
   - id: chunks.blits_peak
     says: No frame has more than blits_peak blits to the screen.
     why: Each blit is a draw call over a large area, and the worst frame is the one that stutters.
-    when: frame.viewport in viewports
+    uses: [load, resize, frame]
+    pass_needs: [*drew_the_map]
+    when: frame.viewport in viewports and (frame.wrong_pixel == null or frame.blits > blits_peak)
     assert: frame.blits <= blits_peak
 
   - id: chunks.blits_mean
     says: Over all whole-tile cameras, in each viewport, the average frame has at most blits_mean blits.
     why: Loose culling blits chunks of which only a transparent corner is in view, and drains the battery.
+    uses: [load, resize, frame]
     over: [every-camera]
+    pass_needs: [{when: run.wrong_frames == 0, about: "a whole sweep with every picture right, from --effort normal"}]
+    when: run.wrong_frames == 0 or run.mean_blits > blits_mean
     assert: run.mean_blits <= blits_mean
 
   - id: chunks.pan_work
     says: During a smooth pan, the average frame draws at most pan_tiles tiles.
     why: An uncached frame draws about 400, and a cache that starts over at every move saves nothing in play.
+    uses: [load, resize, frame]
     over: [pan, other-pans]
+    pass_needs: [{when: run.wrong_frames == 0, about: a whole pan with every picture right}]
+    when: run.wrong_frames == 0 or run.mean_tiles > pan_tiles
     assert: run.mean_tiles <= pan_tiles
 
   - id: chunks.edit_local
     says: After one edit, with the camera still, the next frame draws at most edit_tiles tiles.
     why: Opening a door should not cost a bake of everything in view.
-    when: edit.held >= warmup_frames and frame.viewport in viewports
+    uses: [load, edit, resize, frame]
+    pass_needs:
+      - when: edit.in_view and edit.held >= warmup_frames and frame.wrong_pixel == null and frame.viewport in viewports
+        about: a right picture after a tile in view has changed
+    when: >-
+      edit.held >= warmup_frames and frame.viewport in viewports
+      and (frame.wrong_pixel == null or edit.tiles > edit_tiles)
     assert: edit.tiles <= edit_tiles
 
   - id: chunks.surface_use
     says: No released or unknown surface is used.
     why: On a real graphics API that is a crash, or another texture's pixels.
+    uses: [load, edit, resize, frame]
+    pass_needs: [*drew_from_a_cache]
     assert: surfaces.misuse == null
 
   - id: chunks.lru
     says: A chunk that LRU would have kept, and that was not edited, is not baked again.
     why: A player who steps back should find the ground that they just left still in the cache.
     needs: [slots]
+    uses: [load, frame]
+    pass_needs: [*drew_from_a_cache]
     when: reuse.fewest_others < capabilities.slots.count
     assert: all(others >= capabilities.slots.count for column, row, others in reuse.rebaked)
 

@@ -397,3 +397,20 @@ class AnyReplyStopsTheRepeat(Plain):
 
     def pending(self, view):
         self.timer = self.clock.after(50, lambda: view == self.view and self.ask(view))
+
+
+class Idle(NeverAsks, NeverDraws):
+    pass
+
+
+class NoShow(Plain):
+    show = AtlasAdapter.show
+
+
+class IgnoresShow(Plain):
+    def show(self, field):
+        pass
+
+
+class OneViewport(Plain):
+    capabilities = []

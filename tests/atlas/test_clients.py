@@ -19,11 +19,30 @@ def run(impl, **settings):
 
 @pytest.mark.parametrize("design", ["Plain", "Polling", "Hoarding", "Tiled", "Rounded", "Gliding"])
 def test_a_correct_client_passes(design):
-    assert problems(run(f"{DESIGNS}:{design}")) == []
+    verdict = run(f"{DESIGNS}:{design}")
+    assert (problems(verdict), ids_with(verdict, "unsupported")) == ([], set())
 
 
 def test_a_client_that_always_asks_for_the_largest_extent_passes():
-    assert problems(run(f"{DESIGNS}:Stacking", set={"max_width": 384, "max_height": 216})) == []
+    verdict = run(f"{DESIGNS}:Stacking", set={"max_width": 384, "max_height": 216})
+    assert (problems(verdict), ids_with(verdict, "unsupported")) == ([], set())
+
+
+@pytest.mark.parametrize(
+    ("design", "passed"),
+    [
+        ("Idle", ""),
+        ("NeverDraws", "snap"),
+        ("KeepsTheFirst", "colors per_cell ratio extent snap pending"),
+        ("NoShow", "per_cell ratio extent snap stale_guard pending annotations"),
+        ("IgnoresShow", "per_cell ratio extent snap stale_guard pending annotations"),
+        ("OneViewport", "colors once per_cell ratio snap hold_swap stale_guard pending annotations"),
+    ],
+)
+def test_a_client_passes_only_what_it_was_seen_to_do(design, passed):
+    scenarios = ["down-the-ladder", "every-field", "overtaken", "long-pending", "large-viewports"]
+    verdict = run(f"{DESIGNS}:{design}", scenarios=scenarios)
+    assert ids_with(verdict, "passed") == {f"atlas.{it}" for it in passed.split()}
 
 
 @pytest.mark.parametrize(

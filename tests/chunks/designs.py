@@ -1,4 +1,4 @@
-"""Correct renderers that are built unlike the reference. Every one must pass."""
+"""Correct renderers that are built unlike the reference, and then some that do too little."""
 
 import math
 from collections import OrderedDict
@@ -193,3 +193,31 @@ class PlainLru(Base):
                         surface.draw_tile(self.tiles[j * self.width + i], (i - j) * 32 - left, (i + j) * 16 - top)
             self.chunks.move_to_end(chunk)
             screen.blit(self.chunks[chunk], left + across, top + down)
+
+
+class BlitsABlank(ChunksAdapter):
+    """Right wherever the camera is off the map."""
+
+    capabilities = {"slots": {"size": 16, "count": 8}}
+    blits = 1
+
+    def start(self):
+        self.blank = self.host.create_surface(64, 64)
+
+    def load(self, width, height, tiles):
+        pass
+
+    def edit(self, x, y, tile):
+        pass
+
+    def frame(self, x, y):
+        for _ in range(self.blits):
+            self.host.screen.blit(self.blank, 0, 0)
+
+
+class BlitsManyBlanks(BlitsABlank):
+    """Over the limit only in frames that are wrong."""
+
+    def frame(self, x, y):
+        self.blits = 9 if x > 0 else 1
+        super().frame(x, y)

@@ -103,7 +103,7 @@ def test_misuse(rig, effects, misuse):
 def test_work_done_in_the_edit_counts_toward_it(rig):
     rig.see(frame(), ["create", 1, 9, 9])
     rig.see(edit(0, 0, 2), ["tiles", 1, None, [2, 0, 0] * 5])
-    assert rig.see(frame(), ["tiles", 0, None, [2, 50, 50]])["edit"] == {"held": 1, "tiles": 6}
+    assert rig.see(frame(), ["tiles", 0, None, [2, 50, 50]])["edit"] == {"held": 1, "tiles": 6, "in_view": True}
     rig.see(edit(0, 0, 1))
     rig.see(edit(0, 0, 2))
     assert "edit" not in rig.see(frame())

@@ -1,10 +1,12 @@
 """The suite as a whole: other designs pass, and the params decide."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from chunks.rig import Rig, frame, load, setup_of
+from fe_conformance.engine.runner import SHRINK_SECONDS
 from fe_reference.chunks.adapter import SmallChunks
 from fe_reference.mutants import mutants_of
 from support import check, ids_with, problems
@@ -46,3 +48,35 @@ def test_a_seventeenth_chunk_is_drawn_directly_and_thrashes_without_that():
 
     assert second_frame(SmallChunks) == (16, 1, False, None)
     assert second_frame(mutants_of("chunks")["chunks.sixteen-slots"].adapter) == (17, 0, True, None)
+
+
+BUDGETS = {f"chunks.{it}" for it in ("ram", "static_rebake", "cached", "blits_peak", "blits_mean", "pan_work")}
+SMALL = {"width": 20, "height": 20, "hold_frames": 2, "pan_frames": 20}
+
+
+@patch.dict(SHRINK_SECONDS, quick=0, normal=0)
+def statuses(impl, profile="ram-16", **settings):
+    verdict = check(suites=["chunks"], profiles=[profile], impl=impl, set=SMALL, **settings)
+    return {result.invariant: result.status for result in verdict.report.results}
+
+
+@pytest.mark.parametrize("impl", ["mutant:chunks.draws-nothing", f"{DESIGNS}:BlitsABlank"])
+def test_a_renderer_that_draws_nothing_passes_nothing(impl):
+    found = statuses(impl, effort="normal", scenarios=["held", "changes", "pan", "every-camera"])
+    assert found.pop("chunks.picture") == "failed"
+    assert set(found.values()) == {"unsupported"}
+    assert found.keys() >= BUDGETS
+
+
+def test_a_wrong_picture_can_break_a_budget():
+    assert statuses(f"{DESIGNS}:BlitsManyBlanks", scenarios=["held"])["chunks.blits_peak"] == "failed"
+
+
+def test_a_renderer_with_no_cache_is_not_credited_with_keeping_one():
+    found = statuses("mutant:chunks.no-cache", "lean", scenarios=["held"])
+    assert [found[f"chunks.{it}"] for it in ("picture", "static_rebake")] == ["passed", "unsupported"]
+
+
+def test_an_edit_that_never_shows_is_not_a_cheap_edit():
+    found = statuses("mutant:chunks.ignores-edits", scenarios=["changes", "play"])
+    assert [found[f"chunks.{it}"] for it in ("picture", "edit_local")] == ["failed", "unsupported"]

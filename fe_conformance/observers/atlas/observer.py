@@ -29,7 +29,7 @@ class AtlasObserver(Observer):
         self._grounds: dict[tuple[View, int, int], Ground] = {}
         self._arrival: Deadline | None = None
         self._field_change = Deadline()
-        self._has_shown = self._after_error = False
+        self._has_shown = self._after_error = self._after_late_reply = False
         self._missing_frames = self._uploaded = self._largest_upload = 0
         self._allowances: list[int] = []
         """The cells of each canvas that the client has had cause to colour."""
@@ -92,6 +92,7 @@ class AtlasObserver(Observer):
         if status != "Ready":
             return
         ground = self.ground_for(request)
+        self._after_late_reply |= ground.view != traffic.view
         stage.arrived = [it for it in stage.arrived if it is not ground] + [ground]
         self._recolour(ground)
         if ground.view in traffic.current:
@@ -185,6 +186,7 @@ class AtlasObserver(Observer):
 
     def _sight_facts(self, sight: Sight, facts: Facts) -> None:
         stage, fit, field = self.stage, sight.fit, self.stage.fields[-1]
+        field_before = stage.fields[0]
         if sight.recognised and fit and fit.field in stage.fields:
             del stage.fields[: stage.fields.index(fit.field)]
             field = fit.field
@@ -201,6 +203,9 @@ class AtlasObserver(Observer):
         facts["source"] = {
             "shown": list(fit.ground.view),
             "current": view and list(view),
+            "swapped": stage.shown not in (None, fit.ground),
+            "recoloured": stage.shown is fit.ground and field != field_before,
+            "after_late_reply": self._after_late_reply,
             "stale": stage.swap(fit.ground, self.traffic.current),
             "pixels_per_cell": sight.mosaic.magnified,
         }

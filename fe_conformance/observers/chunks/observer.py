@@ -3,7 +3,7 @@
 from typing import Any
 
 from fe_conformance.observers.base import Observer
-from fe_conformance.observers.chunks.geometry import Offset, allowed_offsets
+from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Offset, allowed_offsets
 from fe_conformance.observers.chunks.host import SCREEN, Effect, Host, Work
 from fe_conformance.observers.chunks.picture import Judge
 from fe_conformance.observers.chunks.reuse import Reuse
@@ -28,7 +28,8 @@ class ChunksObserver(Observer):
         self._edits: list[Json] = []
         self._repeat: tuple[list[Effect], Json] | None = None
         """Effects that would draw the last frame again from unchanged surfaces, and the facts about such a frame."""
-        self._frames = self._blits = self._tiles = 0
+        self._frames = self._wrong_frames = self._blits = self._tiles = 0
+        self._full_map = False
 
     def begin(self, reply: Reply) -> None:
         self._start_up = self.host.play(reply.effects)
@@ -44,12 +45,16 @@ class ChunksObserver(Observer):
             self.host.screen.resize(*self.viewport)
         work = self.host.play(reply.effects)
         if step.op == "edit" and self.map:
-            self._edits.append({"held": self._frames_held, "tiles": work.tiles})
+            self._edits.append(
+                {"held": self._frames_held, "tiles": work.tiles, "in_view": self._shows(self.map, **step.args)}
+            )
             self._change_map(self.map.edited(**step.args), (step.args["x"], step.args["y"]))
         else:
             self._edits.clear()
             if step.op == "load":
                 self._change_map(TileMap.load(step.args, self.setup.params), None)
+                full_size = all(step.args[side] == self.setup.params[side] for side in ("width", "height"))
+                self._full_map = full_size and step.args["holes"] <= 0.5
             elif self._reuse:
                 self._reuse.forget()
         if self._reuse:
@@ -66,7 +71,12 @@ class ChunksObserver(Observer):
         if not self._frames:
             return {}
         frames = self._frames
-        return {"run": {"frames": frames, "mean_blits": self._blits / frames, "mean_tiles": self._tiles / frames}}
+        means = {"mean_blits": self._blits / frames, "mean_tiles": self._tiles / frames}
+        return {"run": {"frames": frames, "wrong_frames": self._wrong_frames, **means}}
+
+    def _shows(self, tile_map: TileMap, x: int, y: int, tile: int) -> bool:
+        across, down = (x - y) * HALF_WIDTH + self.offset[0], (x + y) * HALF_HEIGHT + self.offset[1]
+        return 0 <= across < self.viewport[0] and 0 <= down < self.viewport[1] and tile_map.types.item(y, x) != tile
 
     def _map_bytes(self) -> int:
         return self.map.types.size if self.map else 0
@@ -105,10 +115,11 @@ class ChunksObserver(Observer):
         frame = facts["frame"]
         if self._edits:
             if still and len(self._edits) == 1:
-                facts["edit"] = {"held": self._edits[0]["held"], "tiles": self._edits[0]["tiles"] + frame["tiles"]}
+                facts["edit"] = self._edits[0] | {"tiles": self._edits[0]["tiles"] + frame["tiles"]}
             self._edits.clear()
         self._frames_held += 1
         self._frames += 1
+        self._wrong_frames += frame["wrong_pixel"] is not None
         self._blits += frame["blits"]
         self._tiles += frame["tiles"]
         return facts
@@ -124,6 +135,9 @@ class ChunksObserver(Observer):
             "viewport": self.viewport,
             "held": self._frames_held,
             "wrong_pixel": wrong_pixel,
+            "open_field": self._full_map
+            and abs(camera["x"] - tile_map.width // 2) <= tile_map.width / 4
+            and abs(camera["y"] - tile_map.height // 2) <= tile_map.height / 4,
             "bakes": work.bakes,
             "creates": work.creates,
             "blits": work.blits,

@@ -105,7 +105,7 @@ class DropsOverflow(Flat):
 
 @mutant("chunks.draws-nothing", "chunks.picture")
 class DrawsNothing(Flat):
-    """Meets every budget by drawing nothing."""
+    """Stays within every budget by drawing nothing."""
 
     def frame(self, x: float, y: float) -> None:
         pass

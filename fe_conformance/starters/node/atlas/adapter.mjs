@@ -4,10 +4,17 @@ import { Client } from "./engine.mjs";
 const { AtlasAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
 
 class MyClient extends AtlasAdapter {
+  static capabilities = ["resize"];
+
   // Each case gets a new adapter. The harness sees only what the client does through these three.
   start() {
     const { network, display, clock } = this;
     this.client = new Client({ network, display, clock }, this.params);
+  }
+
+  // Only a large viewport shows whether requests keep within the largest extent.
+  resize({ width, height }) {
+    this.client.viewport = [width, height];
   }
 
   // The spot is in metres, and need not be on the step's grid.
