@@ -8,7 +8,13 @@ import msgspec
 
 from fe_conformance.adapter.launch import Launch
 from fe_conformance.adapter.process import Process
-from fe_conformance.adapter.replies import decode_reply, decode_value
+from fe_conformance.adapter.replies import (
+    BYTES_PER_VALUE,
+    MAX_VALUES,
+    decode_reply,
+    decode_value,
+    refuse_too_many_values,
+)
 from fe_conformance.errors import AdapterFault, UserError
 from fe_conformance.spec.model import Suite
 from fe_conformance.steps import Claim, Json, Reply
@@ -45,6 +51,7 @@ class Child:
         self._verbatim = False
         """Whether a line needs no sifting and no logging."""
         self._outbox: list[_Request] = []
+        self._startup_seconds = 0.0
         self._posted = 0
         self._answered = 0
         self.line = b""
@@ -57,7 +64,8 @@ class Child:
     def greet(self, suites: Sequence[Suite]) -> Handshake:
         wanted = {suite.name: suite.adapter_operations for suite in suites}
         self._send([_Request(0, "hello", {"protocol": PROTOCOL, "suites": wanted})])
-        deadline = time.perf_counter() + self._launch.startup_timeout
+        started = time.perf_counter()
+        deadline = started + self._launch.startup_timeout
         banner = 0
         while banner <= MAX_BANNER_BYTES:
             if not self.process.wait_for_lines(deadline):
@@ -67,7 +75,8 @@ class Child:
                     "If it is only slow to start, raise --startup-timeout.",
                 )
             line = self._next_line()
-            if handshake := _as_handshake(line):
+            if len(line) <= MAX_BANNER_BYTES and (handshake := _as_handshake(line)):
+                self._startup_seconds = time.perf_counter() - started
                 self._prefix = handshake.prefix.encode()
                 self._verbatim = not (self._prefix or self._launch.wire_log)
                 return handshake
@@ -94,6 +103,8 @@ class Child:
             line = lines.popleft()
         else:
             line = self._next_reply(self._launch.timeout * patience)
+        if len(line) > MAX_VALUES:
+            refuse_too_many_values(line, max(MAX_VALUES, self._launch.line_limit // BYTES_PER_VALUE))
         reply = decode_reply(line)
         if reply.id != self._answered + 1:
             raise AdapterFault(
@@ -104,6 +115,14 @@ class Child:
             self._answered += 1
         self.line = line
         return reply
+
+    def discard_due(self) -> None:
+        """Reads the replies that are due, but for no longer than a new process would take to start."""
+        self.flush()
+        deadline = time.perf_counter() + self._startup_seconds
+        while self.due and time.perf_counter() < deadline and self.process.wait_for_lines(deadline):
+            if self.take(1).paused is not None:
+                break
 
     def _next_reply(self, seconds: float) -> bytes:
         process, deadline = self.process, None

@@ -151,11 +151,9 @@ class AdapterLink:
         return other
 
     def discard_due(self) -> None:
-        """Reads the replies to steps that no longer matter, which is cheaper than a new process."""
+        """Leaves steps that no longer matter. If any are still due, the next case gets a new process."""
         with contextlib.suppress(AdapterFault):
-            self.child.flush()
-            while self.child.due and self.child.take(1).paused is None:
-                pass
+            self.child.discard_due()
 
     def kill(self, grace: float = 0) -> None:
         child, self._child = self._child, None

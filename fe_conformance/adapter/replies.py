@@ -1,7 +1,9 @@
 """Decodes an adapter's lines, and holds each to the protocol and the spec."""
 
 import functools
+import itertools
 import operator
+import re
 from typing import Any
 
 import msgspec
@@ -13,6 +15,12 @@ from fe_conformance.spec.schemas import brief, first_problem
 from fe_conformance.steps import UNCAUGHT, Reply
 
 BOM = b"\xef\xbb\xbf"
+
+# A decoded value takes up to 50 times the bytes of its text, so a limit on bytes alone does not bound the memory.
+# The keys of the largest pak are the most that a shipped suite asks for.
+BYTES_PER_VALUE = 64
+MAX_VALUES = 1 << 22
+_STRING_OR_VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])')
 
 _FIELD_TYPES: dict[str, Any] = {
     "integer": int,
@@ -29,6 +37,18 @@ _FIELD_TYPES: dict[str, Any] = {
 
 decode_value = msgspec.json.Decoder(float_hook=read_number).decode
 _decode_reply = msgspec.json.Decoder(Reply, float_hook=read_number).decode
+
+
+def refuse_too_many_values(line: bytes, limit: int) -> None:
+    if sum(map(line.count, b",[{")) <= limit:
+        return
+    # Commas inside a text are no values.
+    values = filter(operator.attrgetter("lastindex"), _STRING_OR_VALUE.finditer(line))
+    if next(itertools.islice(values, limit, None), None):
+        raise AdapterFault(
+            f"the adapter's reply has over {limit:,} values, in {len(line):,} bytes",
+            f"If it must be this large, raise `line_limit` to {BYTES_PER_VALUE} bytes for each value.",
+        )
 
 
 def decode_reply(line: bytes) -> Reply:

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from fe_conformance.adapter.cleanup import PREFIX, remove_abandoned, removed_if_killed
 from fe_conformance.adapter.platform import kill_marked
 
 # A case's directory lies this deep in its enclosure, so that a name with `..` in it lands where it can be seen.
@@ -15,12 +16,15 @@ _LEVELS = ("a", "b", "c", "d")
 
 @contextlib.contextmanager
 def scratch_folder(parent: str | Path | None = None) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="fe-", dir=parent, ignore_cleanup_errors=True) as name:
+    if parent is None:
+        remove_abandoned()
+    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent, ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
-        try:
-            yield folder
-        finally:
-            kill_marked(str(folder))
+        with removed_if_killed(folder):
+            try:
+                yield folder
+            finally:
+                kill_marked(str(folder))
 
 
 def make_case_directory(enclosure: str, used: str) -> str:

@@ -1,27 +1,28 @@
 """The `fe-conformance` command. A command's module is imported only when it runs, which keeps `--help` quick."""
 
-import io
-import os
 import pkgutil
 import signal
 import sys
 
 from fe_conformance.cli.arguments import parse
+from fe_conformance.cli.streams import Streams
 from fe_conformance.errors import AdapterFault, HarnessFailure, UserError
 from fe_conformance.garbage import collect_rarely
 
 
 def main() -> None:
     collect_rarely()
-    # A CI job that is cancelled must clean up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams = Streams()
+    # A cancelled CI job and a closed terminal must clean up as Ctrl-C does. Under nohup the run goes on.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     handler, flags = parse(sys.argv[1:])
     try:
         code = pkgutil.resolve_name(f"{__name__}.{handler}")(**flags)
-        sys.stdout.flush()
+        # The exit code of these is a verdict. What the others print is all that they are for.
+        if (reason := streams.lost()) and handler.partition(":")[0] not in ("run", "replay", "doctor"):
+            raise UserError(f"The output cannot be written: {reason}.")
     except UserError as error:
         code = _fail(f"Error: {error}", 2)
     except AdapterFault as fault:
@@ -30,10 +31,6 @@ def main() -> None:
         code = _fail(f"No verdict: the harness or one of its workers failed.\n{failure}", 3)
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
-    except BrokenPipeError:
-        # The reader, such as `head`, has gone, and Python would flush to it once more on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 1
     sys.exit(code)
 
 
