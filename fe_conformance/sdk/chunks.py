@@ -59,6 +59,10 @@ class Surface:
         """A blit with blending off: transparent pixels replace what was there."""
         self._effects.append(("copy", self.number, source.number, *(area or (0, 0, source.width, source.height)), x, y))
 
+    def paint(self, call: str) -> None:
+        """Reports a draw that no other method describes, such as text. Frames that show it cannot be judged."""
+        self._effects.append(("paint", self.number, call))
+
 
 class Host:
     """The screen, and the source of off-screen surfaces."""

@@ -146,6 +146,12 @@ effects:
   copy:
     about: A blit in which transparent pixels replace the target's too. It counts as a blit.
     fields: *transfer
+  paint:
+    about: >-
+      Something was drawn that no other effect describes, such as a path, text or a translucent fill. `call` names it
+      for the reader. The surface's pixels are unknown until all of them are cleared or replaced, and so are those of
+      any surface that it is blitted to. A frame with unknown pixels is neither right nor wrong.
+    fields: {surface: integer, call: string}
 
 patterns:
   stage: Loads a map of the params' size, and picks one of the params' viewports.
@@ -160,7 +166,9 @@ facts:
   frame:
     viewport: The screen's [width, height].
     held: How many frames in a row before this one had the same camera, viewport and tiles.
-    wrong_pixel: "Null if the picture is right, or else one pixel that is not: its x, y, expected and actual type."
+    wrong_pixel: "One pixel that differs from the uncached render, with its x, y, expected and actual type, or null."
+    painted: The call of a `paint` effect that left the screen's pixels unknown, or null.
+    right: Whether the pixels are known, and none is wrong.
     open_field: Whether the camera is in the middle half of a map of the params' size, at most half of it holes.
     bakes: Writes to off-screen surfaces, of any kind.
     creates: Off-screen surfaces that were created or resized.
@@ -183,7 +191,7 @@ facts:
     rebaked: "Each [column, row, other chunks used since] of an unedited chunk that was baked again."
   run:
     frames: How many frames the scenario had.
-    wrong_frames: How many of them had a wrong picture.
+    wrong_frames: How many of them had a picture that was wrong or unknown.
     mean_blits: Blits to the screen in its average frame.
     mean_tiles: Tiles drawn in its average frame.
 
@@ -192,6 +200,9 @@ invariants:
     says: Every frame equals the uncached render, whatever came before.
     why: A cache that can be seen, as a seam, a gap or a stale tile, is worse than no cache.
     uses: [load, edit, resize, frame]
+    pass_needs:
+      - {when: frame.right and frame.open_field, about: a picture of the map that effects describe}
+    when: frame.painted == null
     assert: frame.wrong_pixel == null
 
   - id: chunks.ram
@@ -200,11 +211,11 @@ invariants:
     uses: [load, edit, resize, frame]
     pass_needs:
       - &drew_the_map
-        when: frame.wrong_pixel == null and frame.open_field and frame.viewport in viewports
+        when: frame.right and frame.open_field and frame.viewport in viewports
         about: a right picture of the middle of the map
     checks:
       - {when: op != 'frame', assert: memory.peak_bytes <= ram_bytes}
-      - {when: frame.wrong_pixel == null or memory.peak_bytes > ram_bytes, assert: memory.peak_bytes <= ram_bytes}
+      - {when: frame.right or memory.peak_bytes > ram_bytes, assert: memory.peak_bytes <= ram_bytes}
 
   - id: chunks.static_rebake
     says: Once a still view has warmed up, further frames bake nothing and create nothing.
@@ -212,11 +223,11 @@ invariants:
     uses: [load, resize, frame]
     pass_needs:
       - &drew_from_a_cache
-        when: frame.wrong_pixel == null and frame.open_field and frame.held >= warmup_frames and frame.blits > 0
+        when: frame.right and frame.open_field and frame.held >= warmup_frames and frame.blits > 0
         about: a right picture of the middle of the map, held still and drawn from a cache
     when: >-
       frame.held >= warmup_frames and frame.viewport in viewports
-      and (frame.wrong_pixel == null or frame.bakes + frame.creates > 0)
+      and (frame.right or frame.bakes + frame.creates > 0)
     assert: frame.bakes == 0 and frame.creates == 0
 
   - id: chunks.cached
@@ -224,7 +235,7 @@ invariants:
     why: Drawing tile by tile meets every other budget, and is what the cache is there to avoid.
     uses: [load, resize, frame]
     pass_needs: [*drew_the_map]
-    when: frame.viewport in viewports and (frame.wrong_pixel == null or frame.direct_tiles > direct_tiles)
+    when: frame.viewport in viewports and (frame.right or frame.direct_tiles > direct_tiles)
     assert: frame.direct_tiles <= direct_tiles
 
   - id: chunks.blits_peak
@@ -232,7 +243,7 @@ invariants:
     why: Each blit is a draw call over a large area, and the worst frame is the one that stutters.
     uses: [load, resize, frame]
     pass_needs: [*drew_the_map]
-    when: frame.viewport in viewports and (frame.wrong_pixel == null or frame.blits > blits_peak)
+    when: frame.viewport in viewports and (frame.right or frame.blits > blits_peak)
     assert: frame.blits <= blits_peak
 
   - id: chunks.blits_mean
@@ -258,11 +269,11 @@ invariants:
     why: Opening a door should not cost a bake of everything in view.
     uses: [load, edit, resize, frame]
     pass_needs:
-      - when: edit.in_view and edit.held >= warmup_frames and frame.wrong_pixel == null and frame.viewport in viewports
+      - when: edit.in_view and edit.held >= warmup_frames and frame.right and frame.viewport in viewports
         about: a right picture after a tile in view has changed
     when: >-
       edit.held >= warmup_frames and frame.viewport in viewports
-      and (frame.wrong_pixel == null or edit.tiles > edit_tiles)
+      and (frame.right or edit.tiles > edit_tiles)
     assert: edit.tiles <= edit_tiles
 
   - id: chunks.surface_use

@@ -57,6 +57,26 @@ def test_the_same_blit_is_judged_anew_if_its_source_changed_after_it(rig):
     assert rig.see(frame(), blit)["frame"]["wrong_pixel"]
 
 
+@pytest.mark.parametrize(
+    ("effects", "known"),
+    [
+        ([], False),
+        ([["clear", 1, 0, 0, 99, 100]], False),
+        ([["copy", 1, 1, 0, 0, 100, 100, 0, 0]], False),
+        ([["blit", 2, 1, 0, 0, 1, 1, 0, 0], ["resize", 1, 100, 100], ["blit", 1, 2, 0, 0, 1, 1, 0, 0]], False),
+        ([["clear", 1, 0, 0, 100, 100]], True),
+        ([["fill", 1, -1, -1, 200, 200]], True),
+        ([["resize", 1, 100, 100]], True),
+        ([["copy", 1, 2, 0, 0, 100, 100, 0, 0]], True),
+    ],
+)
+def test_painted_pixels_are_unknown_until_all_are_replaced(rig, effects, known):
+    rig.see(frame(), ["create", 1, 100, 100], ["create", 2, 100, 100], ["paint", 1, "fillText"], *effects)
+    facts = rig.see(frame(), ["blit", 0, 1, 0, 0, 100, 100, 0, 0])["frame"]
+    assert (facts["painted"], bool(facts["wrong_pixel"])) == ((None, True) if known else ("fillText", False))
+    assert rig.see(frame(), ["tiles", 0, None, [3, 50, 50]])["frame"]["painted"] is None
+
+
 def test_memory_is_the_peak_within_a_step(rig):
     facts = rig.see(frame(), ["create", 1, 10, 10], ["create", 2, 5, 2], ["release", 1], ["resize", 2, 0, 9])
     assert facts["memory"] == {"peak_bytes": 441, "surfaces": 2}

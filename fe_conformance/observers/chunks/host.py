@@ -136,10 +136,16 @@ class Host:
             self.work.only_blits = False
         surface = self._usable(effect, number)
         if surface and (box := overlap(snap_box(x, y, width, height), surface.box)):
+            surface.clear(box)
             if effect == "fill":
                 surface.draw([(*box, BACKDROP, 0, 0, 0)])
-            else:
-                surface.clear(box)
+
+    def _paint(self, effect: str, number: int, call: str) -> None:
+        if number != SCREEN:
+            self.work.bakes += 1
+            self.work.baked_batches += 1
+        if surface := self._usable(effect, number):
+            surface.paint(call or "an unnamed call")
 
     def _tiles(self, effect: str, number: int, clip: list[float] | None, tiles: list[float]) -> None:
         if len(tiles) % 3 or (clip is not None and len(clip) != 4):
@@ -182,7 +188,7 @@ class Host:
         box = overlap((left, top, right, bottom), source.box)
         if not (box and (box := overlap(box, (-dx, -dy, target.box[2] - dx, target.box[3] - dy)))):
             return
-        pieces = inside(source.pieces, box, dx, dy)
+        pieces, painted = inside(source.pieces, box, dx, dy), source.painted
         if to == SCREEN:
             if number == SCREEN:
                 work.only_blits = False
@@ -191,6 +197,8 @@ class Host:
         if effect == "copy":
             target.clear(moved(box, dx, dy))
         target.draw(pieces)
+        if painted:
+            target.paint(painted)
 
 
 _PLAYERS: dict[str, Callable[..., None]] = {
@@ -199,6 +207,7 @@ _PLAYERS: dict[str, Callable[..., None]] = {
     "release": Host._release,
     "clear": Host._clear,
     "fill": Host._clear,
+    "paint": Host._paint,
     "tiles": Host._tiles,
     "blit": Host._blit,
     "copy": Host._blit,

@@ -119,22 +119,27 @@ class ChunksObserver(Observer):
             self._edits.clear()
         self._frames_held += 1
         self._frames += 1
-        self._wrong_frames += frame["wrong_pixel"] is not None
+        self._wrong_frames += not frame["right"]
         self._blits += frame["blits"]
         self._tiles += frame["tiles"]
         return facts
 
     def _draw(self, tile_map: TileMap, camera: Json, effects: list[Effect]) -> Facts:
         host, screen = self.host, self.host.screen
-        screen.pieces = []
+        screen.pieces, screen.painted = [], None
         work = host.play(effects)
         judge = self._judge = self._judge or Judge(tile_map)
         offsets = allowed_offsets(camera["x"], camera["y"], *self.viewport)
-        self.offset, wrong_pixel = judge.judge(screen.pieces, screen.box, offsets)
+        self.offset, wrong_pixel = (
+            (offsets[0], None) if screen.painted else judge.judge(screen.pieces, screen.box, offsets)
+        )
+        right = not (wrong_pixel or screen.painted)
         frame = {
             "viewport": self.viewport,
             "held": self._frames_held,
             "wrong_pixel": wrong_pixel,
+            "painted": screen.painted,
+            "right": right,
             "open_field": self._full_map
             and abs(camera["x"] - tile_map.width // 2) <= tile_map.width / 4
             and abs(camera["y"] - tile_map.height // 2) <= tile_map.height / 4,
@@ -151,9 +156,9 @@ class ChunksObserver(Observer):
             facts["memory"] = self._memory(work, self._map_bytes())
         self._repeat = _repeat_of(effects, work, frame)
         if self._reuse is None:
-            if wrong_pixel is None:
+            if right:
                 host.restate(tile_map, self.offset)
-        elif wrong_pixel:
+        elif not right:
             self._reuse.forget()
         elif reuse := self._reuse.frame(host.step, work, tile_map, judge.proof, self.offset):
             facts["reuse"] = reuse

@@ -16,13 +16,15 @@ _MAX_PIECES_OF_A_GIANT = 20_000
 
 
 class Surface:
-    __slots__ = ("box", "changes", "number", "pieces", "rise")
+    __slots__ = ("box", "changes", "number", "painted", "pieces", "rise")
 
     def __init__(self, number: int, rise: tuple[int, ...]) -> None:
         self.number = number
         self.rise = rise
         self.box: Box = (0, 0, 0, 0)
         self.pieces: list[Piece] = []
+        self.painted: str | None = None
+        """The call that left its pixels unknown, if one has."""
         self.changes = 0
         """Grows whenever its pixels may have changed."""
 
@@ -32,11 +34,17 @@ class Surface:
 
     def resize(self, width: int, height: int) -> None:
         self.box = (0, 0, width, height) if width > 0 and height > 0 else (0, 0, 0, 0)
-        self.pieces = []
+        self.pieces, self.painted = [], None
         self.changes += 1
 
     def clear(self, box: Box) -> None:
         self.pieces = outside(self.pieces, box)
+        self.changes += 1
+        if box == self.box:
+            self.painted = None
+
+    def paint(self, call: str) -> None:
+        self.painted = self.painted or call
         self.changes += 1
 
     def draw(self, pieces: list[Piece]) -> None:
