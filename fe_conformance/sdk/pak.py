@@ -46,7 +46,9 @@ class Source:
         self.identity: Callable[[Geometry], int] | None = None
         """Under `host-identity`: when this is set, the bake must use it in place of its own hash."""
         if sent["ids"] is not None:
-            self.identity = dict(zip(self._geometries, sent["ids"], strict=True)).__getitem__
+            self._ids = dict(zip(self._geometries, sent["ids"], strict=True))
+            self.identity = self._identity
+        self._ids_unread = self.identity is not None
         self._tuple_of = dict(zip(sent["cells"], sent["cell_tuples"], strict=True))
         self._meshes = dict(zip(self._geometries, sent["payloads"], strict=True))
         self._assets = {(kind, file_id): payload for kind, file_id, payload in sent["assets"]}
@@ -74,9 +76,14 @@ class Source:
         self._call("asset", key)
         return a2b_base64(self._assets[key])
 
-    def effect(self) -> tuple[Any, ...]:
+    def effects(self) -> list[tuple[Any, ...]]:
         headers, extractions = self._asked["header"], self._asked["extract"] + self._asked["asset"]
-        return "source", len(headers), len(set(headers)), len(extractions), len(set(extractions)), self._late
+        calls = "source", len(headers), len(set(headers)), len(extractions), len(set(extractions)), self._late
+        return [calls, ("ids_unread",)] if self._ids_unread else [calls]
+
+    def _identity(self, geometry: Geometry) -> int:
+        self._ids_unread = False
+        return int(self._ids[geometry])
 
     def _call(self, kind: str, subject: Any) -> None:
         with self._progress:
@@ -183,7 +190,7 @@ class PakAdapter(Adapter):
             raise Rejected("failed", str(error)) from error
         finally:
             self._files.uninstall()
-            self.session.effects.append(host.effect())
+            self.session.effects.extend(host.effects())
 
     def serve_read(self, name: str, version: int, iteration: int, keys: list[list[int]]) -> dict[str, Any]:
         self.open(self._path(name), version, iteration)

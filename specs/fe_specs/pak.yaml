@@ -12,7 +12,7 @@ directory: true
 
 params:
   size_factor: {type: number, minimum: 1, default: 1.05, about: The file may have this many bytes for each unique one.}
-  key_bytes: {type: integer, minimum: 0, default: 64, about: The further bytes allowed for each key.}
+  key_bytes: {type: integer, minimum: 0, default: 1024, about: The further bytes allowed for each key.}
   slack_bytes: {type: integer, minimum: 0, default: 65536, about: The further bytes allowed for the whole file.}
   cancel_calls:
     {type: integer, minimum: 1, maximum: 1000, default: 16, about: Source calls a worker may make once cancelled.}
@@ -184,7 +184,7 @@ operations:
       Delete the last pak and bake its source again. `later` first lets the wall clock reach another even second,
       which is the only way to see a time stamp in the file.
     by: harness
-    uses: [bake]
+    uses: [bake, read]
     args:
       workers: *workers
       order: *order
@@ -288,6 +288,9 @@ effects:
       Once, as a bake ends in any way: the header calls and how many cells they named, the calls for payloads and how
       many tuples and assets they named, and the source calls that began after cancellation was signalled.
     fields: {headers: integer, cells: integer, extractions: integer, extracted: integer, late: integer}
+  ids_unread:
+    about: The source had `ids`, and the bake ended without asking for any.
+    fields: {}
   fault:
     about: The host made this pause point raise an error.
     fields: {call: integer, kind: string, path: string}
@@ -300,6 +303,7 @@ facts:
   ids:
     unstable: The tuples whose id is not what it was earlier in the case, or in this step.
     repeated: How many tuples had been asked about before.
+    across_processes: How many of them had been asked about in an earlier process.
     unchanged_by: The changes to the step's tuple that left its id the same.
   hash:
     first: The id of the step's tuple, in upper case.
@@ -311,8 +315,10 @@ facts:
     keys: Cells and other assets.
     blobs: Distinct tuples and other assets.
     unique_bytes: The length of their payloads together.
+    least_bytes: The length of the shortest.
     bytes: The destination's size, or 0.
     host_ids: Whether the host supplied the ids.
+    ids_unread: Whether it did, and the bake never asked for one.
     collisions: How many tuples have the id of an earlier one, by the engine's own ids or else the host's.
     legacy_collisions: The same, by the legacy hash.
     kept: Whether the destination is as it was before.
@@ -326,6 +332,7 @@ facts:
     litter: New files that are not empty, if an earlier bake has shown which files the engine always keeps.
   pak:
     error: Why the pak did not open, or null.
+    whole: Whether it lists exactly the catalogue's keys, and each that was read gave its payload.
     unlisted: Keys that should be listed and are not.
     extra: Listed keys that should not be, or are listed again.
     failed: Keys whose read gave an error. Of a very large pak, a sample is read.
@@ -341,6 +348,7 @@ facts:
     untrue: Receipts that leave the file, are shorter than the payload, or whose CRC-32 is not that of those bytes.
     overlapping: Ranges that overlap another without being the same.
     keys_ascend: Whether the listed keys ascend by type and then file id, both unsigned.
+    both_signs: Whether one type has file ids on both sides of the sign bit.
     blobs_ascend: Whether the offsets ascend with each blob's lowest key.
   report:
     given: The bake's result, with null for each figure that is absent or no number.
@@ -353,6 +361,8 @@ facts:
   hurt:
     error: Why the pak with a damaged blob did not open, or null.
     answers: The distinct answers for that blob's keys, where "served" is a payload.
+    keys: How many keys it has.
+    other_keys: How many other keys were read.
     bystanders: Other keys that no longer read their payload.
     absent_answers: The distinct answers for keys that are not in the pak.
   table:
@@ -362,6 +372,8 @@ facts:
   fault:
     how: The step's `how`, or "starve".
     fired: At how many points the fault really happened. Each list below names such points.
+    kinds: The distinct kinds of those points.
+    at_switch: Whether one of them was the call that renames or links a file to the destination.
     torn: The destination ended as neither the old file nor a whole new one.
     unreported: The bake claimed success, and the destination is not the whole new file.
     uncounted: It did so after a source call had failed, and its report has no `failures` above 0.
@@ -385,6 +397,8 @@ invariants:
   - id: pak.identity
     says: Equal tuples have one id in every process. Changing a field, the order or the count changes it.
     why: The game computes the id again at run time, to find the mesh that the bake stored.
+    uses: [identity]
+    pass_needs: [{when: ids.across_processes > 0, about: one tuple in two processes}]
     checks:
       - assert: ids.unchanged_by == []
       - when: ids.repeated > 0
@@ -394,6 +408,10 @@ invariants:
     says: Different tuples never share a payload. On a collision the bake stores both, or fails, naming both cells and
       leaving the destination alone. It may refuse only cells whose ids are equal.
     why: Two real rooms had one id under the old hash. One would have been drawn with the other's walls.
+    uses: [identity, bake, read]
+    pass_needs:
+      - {when: baked.legacy_collisions > 0 and not baked.host_ids, about: a bake of tuples that a weak hash confuses}
+      - {when: baked.tuples > 1 and args.twins and pak.whole, about: reading payloads of one length and CRC-32}
     checks:
       - when: baked.tuples > 1 and not baked.host_ids and pak.error == null
         assert: pak.crossed == 0
@@ -406,6 +424,10 @@ invariants:
     says: Different tuples never share a payload when the host supplies a 4-bit id either.
     why: A good hash collides too seldom for a test to meet it, so the guard is tried with a bad one.
     needs: [host-identity]
+    uses: [bake, read]
+    pass_needs:
+      - when: baked.host_ids and baked.collisions > 0 and not baked.ids_unread
+        about: a collision of the host's ids, in a bake that asked for them
     checks:
       - when: baked.host_ids and baked.collisions > 0 and pak.error == null
         assert: pak.crossed == 0
@@ -417,6 +439,8 @@ invariants:
   - id: pak.addressable
     says: The keys are exactly the catalogue's, other asset types included, and each reads what a live extraction gives.
     why: The game asks for a cell by its own file id, and must not need to know that it is shared.
+    uses: [bake, read]
+    pass_needs: [{when: baked.keys > baked.cells and pak.whole, about: reading cells and other assets from one pak}]
     checks:
       - when: baked.collisions == 0 and baked.error != 'collision'
         assert: baked.error == null
@@ -429,29 +453,51 @@ invariants:
   - id: pak.alias_equal
     says: Cells with one tuple read back equal.
     why: Sharing is only safe if no reader can tell which cell came first.
+    uses: [bake, read]
+    pass_needs: [{when: pak.shared > 0 and pak.whole, about: reading one mesh through two cells}]
     when: pak.shared > 0
     assert: pak.unequal == 0
 
   - id: pak.one_blob
     says: Each unique payload is stored once.
     why: Stored once for each of 729,888 cells, the meshes took 865 GB.
-    when: baked.error == null and baked.bytes > 0
+    uses: [bake, read]
+    pass_needs:
+      - when: pak.whole and baked.cells > baked.tuples
+          and baked.least_bytes > (size_factor - 1) * baked.unique_bytes + key_bytes * baked.keys + slack_bytes
+        about: a whole pak with shared payloads so large that one more copy would show
+    # Among small payloads, a roomy table would look like a second copy.
+    when: baked.error == null and baked.bytes > 0 and baked.least_bytes > 4 * key_bytes
     assert: baked.bytes <= size_factor * baked.unique_bytes + key_bytes * baked.keys + slack_bytes
 
   - id: pak.extract_once
     says: Each header is read once and each unique tuple extracted once.
     why: Extracting each cell's mesh took 52 minutes, even if the copies are thrown away afterwards.
+    uses: [bake]
+    pass_needs:
+      - when: baked.cells > baked.tuples and baked.headers >= baked.cells and baked.extractions >= baked.blobs
+          and baked.error == null
+        about: a bake that asks for every header and payload, where cells share a tuple
     when: baked.error == null and baked.bytes > 0
     assert: baked.repeated_headers == 0 and baked.repeated_extractions == 0
 
   - id: pak.deterministic
     says: The file is the same bytes for any worker count, input order, completion order and process.
     why: Patches, caches and bug reports all rely on one source giving one file.
+    uses: [bake, read]
+    pass_needs:
+      - {when: again.error == null and args.order > 0, about: a second bake in another input order}
+      - {when: again.error == null and args.stall and args.workers > 1, about: workers that finish out of order}
+      - {when: again.error == null and args.new_process, about: a second bake in a new process}
     assert: again.error == null and again.first_difference == null
 
   - id: pak.corruption
     says: Damage to a blob fails all its keys alike and no others. Missing and corrupt are different errors.
     why: A missing asset is a bug in the game, while a corrupt one calls for a new download.
+    uses: [bake, read]
+    pass_needs:
+      - when: hurt.keys > 1 and hurt.other_keys > 0
+        about: damage to a shared blob, which is found by its payload or under `receipts`
     checks:
       - assert: hurt.error == null and hurt.answers == ['corrupt'] and hurt.bystanders == 0
       - when: hurt.error == null
@@ -460,26 +506,41 @@ invariants:
   - id: pak.table_corruption
     says: No damaged byte in the header or table yields wrong data.
     why: A blob's CRC cannot tell that the row which led to it now has another key.
+    uses: [bake, read]
+    pass_needs: [{when: op == 'damage_table' and table.tried > 0, about: a damaged byte outside the payloads}]
     when: table.tried > 0
     assert: table.misread == [] and table.crashed == []
 
   - id: pak.stale
     says: A pak from another tool version or source iteration is refused.
     why: After a patch, yesterday's meshes no longer fit today's world.
+    uses: [bake, read]
+    pass_needs:
+      - {when: "stale.answers != [] and args.what == 'iteration'", about: another source iteration}
+      - when: stale.answers != [] and args.what == 'version'
+        about: another tool version, which the input `fixed_version` rules out
     assert: stale.answers in [['stale'], ['corrupt']]
 
   - id: pak.atomic
     says: At every point, under a kill too, the destination is the whole old file or the whole new one.
     why: A power cut during a bake must not leave the game unable to start.
-    # An engine may write only after its last source call, and then nothing else lands inside its writing.
-    pass_needs_one_of: &write-faults [failing-writes, host-files]
+    uses: [bake, read]
+    pass_needs:
+      - when: fault.how == 'kill' and 'write' in fault.kinds and fault.at_switch
+        about: a kill inside a write, and at the call that puts the file in place
     when: fault.fired > 0 and fault.how not in ['spoil', 'rival']
     assert: fault.torn == []
 
   - id: pak.preserve
     says: A failed extraction, failed write or cancellation is reported and leaves the old file.
     why: The old pak still works, and whoever ran the bake must learn that it is the old one.
-    pass_needs_one_of: *write-faults
+    uses: [bake, read]
+    pass_needs:
+      - {when: fault.how == 'fail' and 'extract' in fault.kinds, about: a failed extraction}
+      - &failed-write
+        when: fault.how == 'fail' and 'write' in fault.kinds and fault.at_switch
+        about: a failure of a write, and of the call that puts the file in place
+      - &late-cancel {when: fault.how == 'cancel' and 'write' in fault.kinds, about: a cancellation inside a write}
     # A bake may also recover from a failed write, or be cancelled too late, and then publishes the whole new file.
     when: fault.fired > 0 and fault.how in ['fail', 'cancel', 'full', 'starve']
     assert: fault.unreported == [] and fault.replaced == [] and fault.crashed == []
@@ -488,14 +549,22 @@ invariants:
     says: A temporary file that was damaged during the bake is never published.
     why: The moment before the rename is the last at which the old pak can be saved.
     needs: [host-files]
+    uses: [bake, read]
+    pass_needs: [{when: fault.how == 'spoil' and fault.fired > 0, about: damage to a temporary file}, *failed-write]
     when: fault.fired > 0 and fault.how == 'spoil'
     assert: fault.torn == [] and fault.unreported == [] and fault.crashed == []
 
   - id: pak.cleanup
-    says: The temporary file is beside the destination and uniquely named. Failure and cancellation remove it, and
-      leave nothing that stops the next bake.
+    says: The temporary file is beside the destination, and uniquely named unless bakes take turns. Failure and
+      cancellation remove it, and leave nothing that stops the next bake.
     why: A rename is atomic only within a volume, two bakes must not share a file, and each leak is as large as a pak.
-    pass_needs_one_of: *write-faults
+    uses: [bake, read]
+    pass_needs:
+      - *failed-write
+      - *late-cancel
+      - &overlap
+        when: "'write' in fault.kinds and (fault.how == 'rival' or inputs.serial_bakes)"
+        about: a second bake while the first is writing
     checks:
       - when: fault.fired > 0 and fault.how not in ['kill', 'rival']
         assert: fault.littered == [] and fault.from_afar == []
@@ -510,6 +579,8 @@ invariants:
     says: After a kill the next bake removes what was left, without harming a bake that is running.
     why: A killed bake cannot clean up after itself.
     needs: [reaps]
+    uses: [bake, read]
+    pass_needs: [{when: fault.orphaned > 0, about: a kill that leaves a file}, *overlap]
     checks:
       - when: fault.orphaned > 0
         assert: fault.unreaped == []
@@ -519,6 +590,7 @@ invariants:
   - id: pak.cancel
     says: Cancellation stops enumeration and extraction within 16 further source calls a worker.
     why: Someone who presses Ctrl-C should not wait for the rest of the world to bake.
+    uses: [bake, read]
     when: fault.how == 'cancel' and fault.calls_left > cancel_calls * args.workers
     assert: fault.late_calls <= cancel_calls * args.workers
 
@@ -527,12 +599,18 @@ invariants:
       disjoint.
     why: An alias is then an ordinary row, and the reader needs no second lookup.
     needs: [receipts]
+    uses: [bake, read]
+    pass_needs:
+      - {when: pak.shared > 0 and pak.whole and baked.blobs > 1, about: the receipts of an alias and of another blob}
     assert: receipts.lacking == 0 and receipts.apart == 0 and receipts.untrue == 0 and receipts.overlapping == 0
 
   - id: pak.sorted
     says: The table ascends by unsigned key, and blobs by their lowest key.
     why: The reader finds a key by binary search, and neighbouring cells load from neighbouring bytes.
     needs: [receipts]
+    uses: [bake, read]
+    pass_needs:
+      - {when: receipts.both_signs and receipts.lacking == 0 and pak.whole, about: keys on both sides of the sign bit}
     checks:
       - assert: receipts.keys_ascend
       - when: baked.blobs > 1
@@ -543,6 +621,8 @@ invariants:
       of an alias is fine.
     why: Each of these is a bug in the bake, which would otherwise surface as a wrong mesh in the game.
     needs: [writer]
+    uses: [open_writer, add_blob, add_alias, finish, read]
+    pass_needs: [{when: writing.objection == 'the pak is finished', about: an alias after finish}]
     checks:
       - assert: error == (null if writing.objection == null else 'rejected')
       - assert: written.faults == 0 and written.stray_payloads == 0
@@ -552,6 +632,7 @@ invariants:
       geometry), blobs, failures and bytes are true. It has seconds and peak_bytes, and no path.
     why: The report is committed as the record of a bake, so it must be true and must not show anyone's folders.
     needs: [report]
+    uses: [bake, read]
     checks:
       - assert: report.given.cells == baked.cells and report.given.unique_geometries == baked.tuples
           and report.given.aliases == baked.cells - baked.tuples and report.given.blobs == baked.blobs
@@ -568,6 +649,11 @@ invariants:
       then & 0x0FFFFFFDFFFFFFFF | 0xE000000200000000. A payload carries its id, and a collision fails the bake.
     why: The game keys its mesh cache by this id, so it cannot hold two meshes that share one.
     needs: [fnv]
+    uses: [identity, bake, read]
+    pass_needs:
+      - {when: op == 'identity' and hash.wrong == 0, about: the id of a tuple}
+      - {when: not baked.host_ids and pak.whole, about: reading the id that a payload carries}
+      - {when: not baked.host_ids and baked.collisions > 0, about: a bake of two tuples with one id}
     checks:
       - when: op == 'identity'
         assert: hash.wrong == 0
@@ -582,6 +668,10 @@ invariants:
       sets bit 33. The bake keeps apart the cells that it confuses.
     why: It is the record of why the hash was changed.
     needs: [fnv]
+    uses: [legacy_identity, bake, read]
+    pass_needs:
+      - {when: op == 'legacy_identity' and hash.wrong == 0, about: the legacy id of a tuple}
+      - {when: baked.legacy_collisions > 0 and pak.whole, about: reading two cells that the legacy hash confuses}
     checks:
       - when: op == 'legacy_identity'
         assert: hash.wrong == 0
@@ -661,10 +751,17 @@ scenarios:
     example: [bake: {crowd: 1, search: =birthday_ids}]
 
   - name: much-sharing
-    about: So many copies that storing them would pass any allowance.
+    about: Payloads so large that a second copy of one would pass every allowance, and more aliases than a byte counts.
     example:
-      - bake: {crowd: "=16 + slack_bytes // 4000", shapes: 3, assets: 6, size: 9000, workers: 3, order: 2}
+      - bake:
+          crowd: 8
+          shapes: 2
+          assets: 1
+          size: =min(2 * (slack_bytes + 9 * key_bytes) + 4000, 1000000)
+          workers: 3
+          order: 2
       - open_stale
+      - bake: {crowd: 300}
 
   - name: same-ids
     example:

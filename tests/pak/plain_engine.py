@@ -220,3 +220,12 @@ class Dated(Plain):
 
     def publish(self, path, data):
         super().publish(path, data + b"%d" % time.time())
+
+
+class IgnoresHostIds(Plain):
+    capabilities = ("host-identity",)
+
+
+class ReadsNothing(Plain):
+    def read(self, key):
+        raise Rejected("missing")

@@ -1,15 +1,15 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from fe_conformance.engine.job import plan_job, tasks_of
 from fe_conformance.engine.runner import open_runner
-from fe_conformance.observers import disk, pak
+from fe_conformance.observers import disk
 from fe_conformance.spec.config import Config
 from support import check, ids_with, problems, write
 
 ENGINES = Path(__file__).parent / "plain_engine.py"
+IN_PLACE = Path(__file__).parent / "in_place.py"
 needs_failing_writes = pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
 
 
@@ -23,7 +23,7 @@ def outcomes(impl, scenario, **options):
 def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no_claim():
     verdict = check(suites=["pak"], impl=f"{ENGINES}:WithHostFiles")
     assert problems(verdict) == []
-    assert len(ids_with(verdict, "passed")) == 15
+    assert len(ids_with(verdict, "passed")) == 14
 
 
 def test_a_backup_of_the_old_pak_is_not_litter():
@@ -57,19 +57,29 @@ def test_a_wrong_engine_fails_without_any_capability(engine, scenario, invariant
     assert invariant in outcome.failures
 
 
+def statuses(impl, *scenarios):
+    return {
+        it.invariant: it.status for it in check(suites=["pak"], impl=impl, scenarios=list(scenarios)).report.results
+    }
+
+
+@pytest.mark.parametrize("engine", ["PastTheWrappers", "WithoutWrappers"])
+def test_a_bake_whose_last_writes_are_not_seen_does_not_pass(engine):
+    assert statuses(f"{IN_PLACE}:{engine}", "every-point", "full-disk")["pak.atomic"] in ("unsupported", "failed")
+
+
 @pytest.mark.parametrize(
-    ("engine", "atomic", "preserve", "cleanup"),
+    ("engine", "scenario", "invariant"),
     [
-        ("InPlace", "unsupported", "unsupported", "unsupported"),
-        ("GivesUpQuietly", "failed", "failed", "unsupported"),
-        ("WithHostFiles", "passed", "passed", "passed"),
+        ("IgnoresHostIds", "host-ids", "pak.guard"),
+        ("ReadsNothing", "much-sharing", "pak.alias_equal"),
+        ("ReadsNothing", "much-sharing", "pak.one_blob"),
+        ("Plain", "every-blob", "pak.stale"),
+        ("Plain", "identities", "pak.identity"),
     ],
 )
-def test_where_no_write_can_be_failed_an_engine_can_fail_but_not_pass(monkeypatch, engine, atomic, preserve, cleanup):
-    monkeypatch.setattr(pak, "KIT", replace(pak.KIT, lacks=lambda: {disk.FAILING_WRITES: "this system has no limits"}))
-    verdict = check(suites=["pak"], impl=f"{ENGINES}:{engine}", scenarios=["every-point", "full-disk"])
-    status = {it.invariant: it.status for it in verdict.report.results}
-    assert (status["pak.atomic"], status["pak.preserve"], status["pak.cleanup"]) == (atomic, preserve, cleanup)
+def test_a_promise_that_was_not_put_to_the_test_is_unsupported(engine, scenario, invariant):
+    assert statuses(f"{ENGINES}:{engine}", scenario)[invariant] == "unsupported"
 
 
 @pytest.mark.parametrize(("engine", "caught"), [("CountsNoFailure", True), ("CountsItsFailures", False)])

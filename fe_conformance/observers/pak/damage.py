@@ -31,10 +31,12 @@ class Damage:
         with self._mending():
             disk.flip(self._path, offset, mask)
             after = Reading(self._engine, self._contents)
-        others = (key for key in after.answers if self._contents.blob_of[key] != blob)
+        others = [key for key in after.answers if self._contents.blob_of[key] != blob]
         hurt = {
             "error": after.error,
             "answers": sorted({it.kind for place, group in after.by_blob.items() if place == blob for it in group}),
+            "keys": len(after.answers) - len(others),
+            "other_keys": len(others),
             "bystanders": sum(not after.is_right(key) for key in others),
             "absent_answers": after.absent_answers,
         }

@@ -41,12 +41,15 @@ class PakObserver(Observer):
         super().__init__(setup)
         self.ids: dict[Shape, str] = {}
         """The first id that each tuple was given."""
+        self._before_restart: set[Shape] = set()
         self.picture: Json | None = None
         """The keys and ranges of the last pak that was written, before any damage."""
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         if step.op in ("identity", "legacy_identity"):
             return {} if reply.error else self._identities(step, reply.result)
+        if step.op == "restart":
+            self._before_restart = set(self.ids)
         facts = {group: seen[group] for group in _MEASURED if group in seen}
         if step.op in ("bake", "finish"):
             self.picture = seen.get("picture", self.picture)
@@ -73,6 +76,7 @@ class PakObserver(Observer):
             facts["ids"] = {
                 "unstable": [str(it) for it, id_ in pairs if self.ids.setdefault(it, id_) != id_],
                 "repeated": len(pairs) - (len(self.ids) - known),
+                "across_processes": len(self._before_restart.intersection(asked)),
                 "unchanged_by": [
                     it for it, id_ in zip(neighbours(shape), result[1:], strict=False) if id_ == result[0]
                 ],
@@ -103,6 +107,8 @@ def _fault(how: str, trials: list[Trial]) -> Json:
     return {
         "how": how,
         "fired": len(trials),
+        "kinds": sorted({it.kind for it in trials}),
+        "at_switch": any(it.kind in ("rename", "link") and it.path == "world.pak" for it in trials),
         **{name: [it.point for it in trials if shows(it)] for name, shows in SYMPTOMS.items()},
         "orphaned": sum(bool(it.leftovers) for it in trials) if how == "kill" else 0,
         "late_calls": max(it.late_calls for it in trials),

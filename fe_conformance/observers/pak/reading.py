@@ -57,6 +57,7 @@ class Reading:
         shared = [group for group in self.by_blob.values() if len(group) > 1]
         return {
             "error": self.error,
+            "whole": self.whole,
             "unlisted": len(blob_of) - listed,
             "extra": len(self.listed) - listed,
             "failed": sum(it.error is not None for it in self.answers.values()),
@@ -83,6 +84,7 @@ class Reading:
             "untrue": sum(not self._is_true(receipt, least) for receipt, least in lengths.items()),
             "overlapping": sum(start < end for (_, end), (start, _) in pairwise(ranges)),
             "keys_ascend": all(one < other for one, other in pairwise(self.listed)),
+            "both_signs": any(a[0] == b[0] and (a[1] ^ b[1]) >> 31 for a, b in pairwise(sorted(self.listed))),
             "blobs_ascend": all(one < other for one, other in pairwise(self._offsets_by_lowest_key())),
         }
 

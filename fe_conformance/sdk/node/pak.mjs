@@ -26,6 +26,7 @@ class Source {
   #calls = { header: 0, extract: 0, asset: 0 };
   #failures = new Map();
   #late = 0;
+  #idsRead = false;
   #extracted = 0;
   #stalled = false;
   #wake = null;
@@ -40,7 +41,7 @@ class Source {
     /** An AbortSignal for the bake's cancellation. */
     this.signal = signal;
     /** Under `host-identity`: when this is not null, the bake must use it in place of its own hash. */
-    this.identity = sent.ids && ((tuple) => sent.ids[this.#indexOf.get(String(tuple))]);
+    this.identity = sent.ids && ((tuple) => this.#identity(tuple));
     this.#sent = sent;
     this.#files = files;
     this.#tupleOf = new Map(sent.cells.map((fileId, i) => [fileId, sent.tuples[sent.cell_tuples[i]]]));
@@ -78,9 +79,15 @@ class Source {
     return fromBase64(this.#call("asset", String(key), this.#assets));
   }
 
-  effect() {
+  effects() {
     const [calls, { header, extract, asset }] = [this.#calls, this.#asked];
-    return ["source", calls.header, header.size, calls.extract + calls.asset, extract.size + asset.size, this.#late];
+    const counts = [calls.header, header.size, calls.extract + calls.asset, extract.size + asset.size, this.#late];
+    return [["source", ...counts], ...(this.identity && !this.#idsRead ? [["ids_unread"]] : [])];
+  }
+
+  #identity(tuple) {
+    this.#idsRead = true;
+    return this.#sent.ids[this.#indexOf.get(String(tuple))];
   }
 
   #call(kind, subject, answers) {
@@ -145,7 +152,7 @@ export class PakAdapter extends Adapter {
       throw error?.syscall ? new Rejected("failed", error.message) : error;
     } finally {
       this.#files.uninstall();
-      this.session.effects.push(source.effect());
+      this.session.effects.push(...source.effects());
     }
   }
 

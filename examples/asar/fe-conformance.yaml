@@ -1,0 +1,22 @@
+format: 1
+name: asar
+command: [node, adapter.mjs]
+suites: [pak]
+
+known_failures:
+  - &damaged-file
+    invariant: pak.corruption
+    profile: default
+    scenario: every-blob
+    reason: extractFile does not check the SHA-256 that the header holds, so a damaged file is served.
+    case: cases/damaged-file.json
+  - {<<: *damaged-file, scenario: long-payload}
+  - {<<: *damaged-file, scenario: catalogues}
+
+  - &damaged-name
+    invariant: pak.table_corruption
+    profile: default
+    scenario: every-table-byte
+    reason: The header has no checksum, so a damaged name serves a file under another key.
+    case: cases/damaged-name.json
+  - {<<: *damaged-name, scenario: catalogues}
