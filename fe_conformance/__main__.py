@@ -1,3 +1,9 @@
-from fe_conformance.cli import main
+import os
+import sys
+
+# `python -m` puts the working folder first, where a game's own random.py would stand in for Python's.
+sys.path[:] = [entry for entry in sys.path if entry != os.getcwd()]
+
+from fe_conformance.cli import main  # noqa: E402
 
 main()

@@ -72,3 +72,13 @@ def write(folder, name, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def only_case(ran):
+    (path,) = {result["case"] for result in ran.report["results"] if result["case"]}
+    return ran.folder / "conformance-results" / path
+
+
+def add_to_config(folder, text):
+    with (folder / "fe-conformance.yaml").open("a", encoding="utf-8") as config:
+        config.write(f"{text}\n")

@@ -10,10 +10,12 @@ from fe_conformance.adapter.launch import Launch
 from fe_conformance.adapter.process import Process
 from fe_conformance.adapter.replies import (
     BYTES_PER_VALUE,
+    FAULT,
     MAX_VALUES,
     decode_reply,
     decode_value,
     refuse_too_many_values,
+    reported_fault,
 )
 from fe_conformance.errors import AdapterFault, UserError
 from fe_conformance.spec.model import Suite
@@ -175,6 +177,8 @@ def _as_handshake(line: bytes) -> Handshake | None:
         return None
     if value.get("protocol", PROTOCOL) != PROTOCOL:
         raise AdapterFault(f"the adapter speaks protocol {value['protocol']!r}, and this release speaks {PROTOCOL}")
+    if FAULT in value:
+        raise reported_fault(value[FAULT])
     try:
         return msgspec.convert(value, Handshake)
     except msgspec.ValidationError as error:

@@ -14,12 +14,17 @@ from fe_conformance.spec.model import Operation, Suite
 from fe_conformance.spec.schemas import brief, first_problem
 from fe_conformance.steps import UNCAUGHT, Reply
 
+FAULT = "fault"
+"""The type of error by which an adapter says that it cannot go on."""
+
 BOM = b"\xef\xbb\xbf"
 
 # A decoded value takes up to 50 times the bytes of its text, so a limit on bytes alone does not bound the memory.
 # The keys of the largest pak are the most that a shipped suite asks for.
 BYTES_PER_VALUE = 64
 MAX_VALUES = 1 << 22
+# To say what is wrong with a value, the validator copies it many times over.
+_EXPLAINED_BYTES = 8 << 20
 _STRING_OR_VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])')
 
 _FIELD_TYPES: dict[str, Any] = {
@@ -49,6 +54,11 @@ def refuse_too_many_values(line: bytes, limit: int) -> None:
             f"the adapter's reply has over {limit:,} values, in {len(line):,} bytes",
             f"If it must be this large, raise `line_limit` to {BYTES_PER_VALUE} bytes for each value.",
         )
+
+
+def reported_fault(message: object) -> AdapterFault:
+    """An adapter that relays to something else, such as a browser, knows best why that broke down."""
+    return AdapterFault(str(message)[:1000].rstrip("."))
 
 
 def decode_reply(line: bytes) -> Reply:
@@ -101,6 +111,8 @@ class ReplyChecker:
                 raise self._bad_effect(reply) from None
         if reply.error is not None:
             known = operation.errors if operation else {}
+            if reply.error.type == FAULT and FAULT not in known:
+                raise reported_fault(reply.error.message)
             if operation is None or (reply.error.type != UNCAUGHT and reply.error.type not in known):
                 raise AdapterFault(
                     f"the adapter gave the error {brief(reply.error.type)}: {reply.error.message[:500].rstrip('.')}",
@@ -112,7 +124,9 @@ class ReplyChecker:
             except ValueError as error:
                 raise AdapterFault(f"the result cannot be read: {error}") from None
             if not valid:
-                raise AdapterFault(f"the result does not fit the spec: {first_problem(checker, reply.result)}")
+                size = len(msgspec.json.encode(reply.result))
+                why = first_problem(checker, reply.result) if size < _EXPLAINED_BYTES else f"it has {size:,} bytes"
+                raise AdapterFault(f"the result does not fit the spec: {why}")
 
     def _bad_effect(self, reply: Reply) -> AdapterFault:
         effect = next(effect for effect in reply.effects if not self._fits(effect))

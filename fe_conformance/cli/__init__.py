@@ -4,7 +4,7 @@ import pkgutil
 import signal
 import sys
 
-from fe_conformance.cli.arguments import parse
+from fe_conformance.cli.arguments import parse, results_flags
 from fe_conformance.cli.streams import Streams
 from fe_conformance.errors import AdapterFault, HarnessFailure, UserError
 from fe_conformance.garbage import collect_rarely
@@ -17,7 +17,12 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
-    handler, flags = parse(sys.argv[1:])
+    words = sys.argv[1:]
+    if words[:1] == ["run"] and {"-h", "--help"}.isdisjoint(words):
+        from fe_conformance.report.earlier import set_aside
+
+        set_aside(*results_flags(words))
+    handler, flags = parse(words)
     try:
         code = pkgutil.resolve_name(f"{__name__}.{handler}")(**flags)
         # The exit code of these is a verdict. What the others print is all that they are for.

@@ -25,7 +25,7 @@ def _switch(name: str, help: str, **more: Any) -> Argument:
     return name, {"action": "store_true", "help": help, **more}
 
 
-_CONFIG = _value("--config", "FILE", "The settings. Default: ./fe-conformance.yaml.", type=Path)
+_CONFIG = _value("--config", "FILE", "The settings. Default: fe-conformance.yaml, here or above.", type=Path)
 _SPECS = _values("--specs", "DIR", "A folder of your own specs, or one.", "specs")
 _SUITE = _values("--suite", "NAME", "Only this suite.", "suites")
 _PROFILE = _values("--profile", "NAME", "Only this profile.", "profiles")
@@ -36,6 +36,8 @@ _JSON = _switch("--json", "Print JSON.", dest="as_json")
 _ADAPTER = (
     _value("--impl", "IMPL", "reference (default), reference:scroll, mutant:NAME, module:object or file.py."),
     _value("--command", "TEXT", 'An adapter in any language: "node adapter.mjs".'),
+    _value("--page", "FILE", "The adapter of a game that runs in a browser."),
+    _switch("--faketime", "Move the system's clock with libfaketime, for an engine that reads it (Linux)."),
     _value("--python", "PATH", "The interpreter that runs --impl. Default: this one."),
     _value("--timeout", "SECONDS", "The time limit of a step. Default: 20.", type=float),
     _SPECS,
@@ -76,6 +78,7 @@ COMMANDS = {
         "Run a saved case again, under the params that it was saved with.",
         _value("case", "CASE", "A file from a results folder's cases/.", type=Path),
         _switch("--pdb", "Stop a Python implementation in the failing step."),
+        _switch("--headed", "Show a browser game in a window, with the developer tools."),
         *_ADAPTER,
         _SET,
         _STARTUP,
@@ -186,6 +189,15 @@ def parse(words: list[str]) -> tuple[str, dict[str, Any]]:
         known = [argument for argument, _ in command.arguments if argument.startswith("--")]
         parser.error(f"it does not take {unknown[0]!r}. {suggest(unknown[0].partition('=')[0], known)}")
     return command.handler, vars(flags)
+
+
+def results_flags(words: list[str]) -> tuple[str | None, str | None]:
+    """The --config and --out of a `run`, however wrong the rest of it is."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    for name in ("--config", "--out"):
+        parser.add_argument(name, nargs="?")
+    flags, _ = parser.parse_known_args(words)
+    return flags.config, flags.out
 
 
 class _Version(Action):

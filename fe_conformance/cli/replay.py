@@ -9,10 +9,10 @@ from fe_conformance.engine.job import Job, check_case
 from fe_conformance.engine.runner import Outcome, replay_case
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.report.terminal import case_story, plain, show
-from fe_conformance.report.text import count
 from fe_conformance.spec.catalog import Catalog, read_specs
 from fe_conformance.spec.config import Config
 from fe_conformance.spec.schemas import check_value
+from fe_conformance.wording import count
 
 
 def run_again(case: Case, path: Path, config: Config, *, debug: bool = False) -> Outcome:
@@ -50,13 +50,22 @@ def conclude(saved: Case, outcome: Outcome) -> tuple[int, str]:
     return code, verdict
 
 
-def replay(case: Path, *, pdb: bool = False, **flags: Any) -> int:
+def replay(case: Path, *, pdb: bool = False, headed: bool = False, **flags: Any) -> int:
     loaded = load_config(**flags)
     saved = load_case(case)
     adapter = loaded.settings.adapter_for(saved.suite)
-    if pdb and adapter.command:
+    if pdb and (adapter.command or adapter.page):
         raise UserError("--pdb debugs a Python implementation. Name it with --impl.")
-    outcome = run_again(saved, case, loaded, debug=pdb)
+    if headed and not adapter.page:
+        raise UserError("--headed shows a game that runs in a browser. Name its adapter with --page.")
+    if not loaded.names_implementation(saved.suite) and saved.implementation != adapter.label:
+        check_case(saved, str(case), Catalog(read_specs(loaded.settings.specs)))
+        # The reference passes every case, so running it unasked would call any fault fixed.
+        raise UserError(
+            f"This case is from {saved.implementation or 'an unnamed implementation'}, and nothing here says what to "
+            "run it on. Replay it in your project's folder, or give --config, --impl, --command or --page."
+        )
+    outcome = run_again(saved, case, loaded, debug=pdb or headed)
     for found in (*outcome.failures.values(), *outcome.faults):
         show(case_story(found))
     code, verdict = conclude(saved, outcome)

@@ -10,10 +10,13 @@ from fe_reference.mutants import mutants_of
 from fe_reference.variants import variants_of
 
 
-def load_config(**flags: Any) -> Config:
+def load_config(*, runs: bool = True, **flags: Any) -> Config:
+    """`runs` is false for a command that can do without an implementation."""
     config = config_from_flags(**flags)
+    if runs:
+        config.require_implementation()
     for adapter in (config.settings.adapter, *config.settings.adapters.values()):
-        if not adapter.command:
+        if adapter.shipped:
             _check_shipped(adapter.impl)
     return config
 

@@ -13,19 +13,19 @@ from fe_viewer.window.rerun import State, Verdict
 def view(
     case: str | None, *, png: Path | None = None, gif: Path | None = None, step: int | None = None, **flags: Any
 ) -> None:
-    loaded = load_config(**flags)
-    rerun = partial(_try_again, config=loaded, named="impl" in flags)
+    loaded = load_config(runs=False, **flags)
+    rerun = partial(_try_again, config=loaded)
     for line in opening.view(Path(case or loaded.settings.out), png=png, gif=gif, step=step, rerun=rerun):
         print(printable(line))
 
 
-def _try_again(saved: Case, path: Path, config: Config, *, named: bool) -> Verdict:
+def _try_again(saved: Case, path: Path, config: Config) -> Verdict:
     # The window opens sooner without the engine, which only R needs.
     from fe_conformance.cli.replay import conclude, run_again
 
     adapter = config.settings.adapter_for(saved.suite)
     # The reference passes every case, so running it unasked would call any fault fixed.
-    if not named and adapter.label in ("", "reference"):
+    if not config.names_implementation(saved.suite):
         return Verdict("not run", "Start the viewer with --impl or --command, or name your code in the config.")
     outcome = run_again(saved, path, config)
     code, verdict = conclude(saved, outcome)

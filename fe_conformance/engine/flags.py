@@ -19,8 +19,8 @@ def config_from_flags(
     python: str | None = None,
     **flags: Any,
 ) -> Config:
-    if command is not None and flags.get("impl") is not None:
-        raise UserError("Give either --impl or --command, not both.")
+    if [command, flags.get("impl"), flags.get("page")].count(None) < 2:
+        raise UserError("Give only one of --impl, --command and --page.")
     return Config(
         Path(config) if config else None,
         command=None if command is None else _words(command),

@@ -1,7 +1,7 @@
 """All that a run needs, checked once and then handed whole to each worker, which may be on another machine."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ import msgspec
 from fe_conformance.engine.cases import Case, load_case
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.spec.catalog import Catalog, read_specs
-from fe_conformance.spec.config import Config, KnownFailure, Settings
+from fe_conformance.spec.config import Config, KnownFailure, Settings, name_within
+from fe_conformance.spec.find import files_under
 from fe_conformance.spec.model import Suite
 from fe_conformance.spec.schemas import check_value
 from fe_conformance.spec.yaml_file import Node, Source
@@ -62,6 +63,15 @@ def plan_job(config: Config) -> tuple[Job, Catalog]:
         _assign(name, node, catalog.suites() if node.line else suites, params)
     for node in config.node("waivers").each():
         _check_entry(node, catalog)
+    for node in config.node("not_applicable").each():
+        if "invariant" in node.value:
+            _check_entry(node, catalog)
+        else:
+            owners = _owners(node["operation"], catalog, lambda it: it.adapter_operations, "operation")
+            if "profile" in node.value:
+                _require([node["profile"]], [name for it in owners for name in it.profiles], "profile")
+    for node in config.node("require").each():
+        _owners(node, catalog, lambda it: [*it.capabilities, *it.faults], "capability")
     cases = {}
     for known, node in zip(settings.known_failures, config.node("known_failures").each(), strict=False):
         _check_entry(node, catalog)
@@ -122,6 +132,16 @@ def _require_name(name: str, node: Node, known: Sequence[str], kind: str) -> Non
         raise node.error(f"there is no {kind} {name!r}. {suggest(name, set(known))}")
 
 
+def _owners(node: Node, catalog: Catalog, names: Callable[[Suite], Collection[str]], kind: str) -> list[Suite]:
+    """The suites that have what the node names, as `name` or as `suite.name`."""
+    owner = node.value.rpartition(".")[0]
+    suites = catalog.suites([owner] if owner in catalog.names else [])
+    if owners := [suite for suite in suites if name_within(suite.name, node.value) in names(suite)]:
+        return owners
+    known = {f"{suite.name}.{name}" if owner else name for suite in suites for name in names(suite)}
+    raise node.error(f"there is no {kind} {node.value!r}. {suggest(node.value, known)}")
+
+
 def _profiles(suite: Suite, settings: Settings) -> dict[str, Json]:
     names = [name for name in suite.profiles if not settings.profiles or name in settings.profiles]
     return {name: dict(suite.profiles[name].params) for name in names}
@@ -164,4 +184,4 @@ def _known_case(known: KnownFailure, node: Node, catalog: Catalog) -> Case:
 
 
 def _case_files(place: Path) -> list[Path]:
-    return sorted(place.glob("*.json")) if place.is_dir() else [place]
+    return files_under(place, [".json"]) if place.is_dir() else [place]

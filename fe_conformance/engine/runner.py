@@ -1,6 +1,7 @@
 """Carries out a job's tasks, one after another, keeping adapter processes alive between them."""
 
 import contextlib
+import dataclasses
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -53,6 +54,8 @@ class Outcome(msgspec.Struct):
     dropped: int = 0
     unsupported: dict[str, str] = {}
     missing_operations: list[str] = []
+    locked: dict[str, str] = {}
+    """Each capability or fault that is not to be had, with what would unlock it."""
     tally: dict[str, int] = {}
 
 
@@ -62,6 +65,7 @@ class Runner:
         self._links: dict[bytes, tuple[AdapterLink, Handshake | AdapterFault]] = {}
         self._probed: set[tuple[str, str]] = set()
         self._faults_in_a_row: Counter[str] = Counter()
+        self._shrunk_faults: set[tuple[str, str]] = set()
 
     def close(self) -> None:
         for link, _ in self._links.values():
@@ -82,15 +86,26 @@ class Runner:
         return self._links[key]
 
     def target(self, suite: str, profile: str, params: Json | None = None) -> tuple[AdapterLink, Target | None]:
-        link, handshake = self.connect(suite)
-        if isinstance(handshake, AdapterFault):
-            raise handshake
-        params = self.job.params[suite][profile] if params is None else params
-        target = find_target(self.catalog.suite(suite), profile, params, handshake.claims)
-        if target:
-            link.aim(target.suite, target.claimed_profile, params)
+        link, _ = self.connect(suite)
+        if target := self._claimed(suite, profile, params):
+            link.aim(target.suite, target.claimed_profile, target.setup.params)
             self._probe(link, target)
         return link, target
+
+    def _claimed(self, suite: str, profile: str, params: Json | None = None) -> Target | None:
+        """What the handshake claims, less what the config says does not apply."""
+        _, handshake = self.connect(suite)
+        if isinstance(handshake, AdapterFault):
+            raise handshake
+        left_out = self.job.settings.left_out
+        unsent = left_out("operation", suite, profile)
+        claims = [
+            msgspec.structs.replace(claim, operations=[it for it in claim.operations if it not in unsent])
+            for claim in handshake.claims
+        ]
+        params = self.job.params[suite][profile] if params is None else params
+        target = find_target(self.catalog.suite(suite), profile, params, claims)
+        return target and dataclasses.replace(target, left_out=frozenset(left_out("invariant", suite, profile)))
 
     def _probe(self, link: AdapterLink, target: Target) -> None:
         key = target.suite.name, target.claimed_profile
@@ -104,17 +119,19 @@ class Runner:
     def run(self, task: Task, *, effort: Effort | None = None, only: Collection[str] | None = None) -> Outcome:
         """Given `only`, a scenario ends once those invariants have failed, and no other failure is shrunk."""
         outcome = Outcome(task)
-        if self._faults_in_a_row[task.suite] >= MAX_FAULTS:
-            outcome.abandoned = True
-            return outcome
         with self.noting_start_up_faults(outcome):
-            link, target = self.target(task.suite, task.profile)
-            _, handshake = self.connect(task.suite)
-            if target is None:
+            link, handshake = self.connect(task.suite)
+            if (target := self._claimed(task.suite, task.profile)) is None:
                 outcome.claimed = False
                 return outcome
             outcome.name = handshake.name if isinstance(handshake, Handshake) else ""
             outcome.unsupported, outcome.missing_operations = target.unsupported, target.missing_operations
+            outcome.locked = target.locked
+            if self._faults_in_a_row[task.suite] >= MAX_FAULTS:
+                outcome.abandoned = True
+                return outcome
+            link.aim(target.suite, target.claimed_profile, target.setup.params)
+            self._probe(link, target)
             if task.saved:
                 self.replay(self.job.cases[task.scenario], outcome)
             elif task.scenario:
@@ -143,6 +160,8 @@ class Runner:
         steps = [played.step for played in case.steps]
         if target is None:
             outcome.skipped = f"the implementation does not claim {case.suite}'s profile {case.profile}"
+        elif case.invariant in target.left_out:
+            outcome.skipped = f"the config lists {case.invariant} as not applicable"
         elif case.invariant in target.unsupported.keys() - {it.id for it in target.invariants}:
             outcome.skipped = f"{case.invariant} is unsupported: {target.unsupported[case.invariant]}"
         elif missing := sorted({step.op for step in steps} - set(target.setup.operations)):
@@ -201,7 +220,10 @@ class Runner:
                 # No other case would get past `begin`, and each try may wait out the long limit for a start-up.
                 self._faults_in_a_row[suite] = MAX_FAULTS
             if play.fault:
-                outcome.faults.append(evidence.of_fault(play, 0 if outcome.faults else seconds))
+                # The report shows one case of each cause, and each try of a slow engine's may take long.
+                known = (suite, play.fault.cause) in self._shrunk_faults
+                self._shrunk_faults.add((suite, play.fault.cause))
+                outcome.faults.append(evidence.of_fault(play, 0 if known or outcome.faults else seconds))
             for id in play.found:
                 wanted = only is None or id in only
                 outcome.failures[id] = (

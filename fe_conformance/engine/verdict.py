@@ -3,19 +3,17 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
 import msgspec
 
+from fe_conformance.engine import declared
 from fe_conformance.engine.cases import Case
 from fe_conformance.engine.job import Job, tasks_of
 from fe_conformance.engine.runner import Outcome
+from fe_conformance.engine.statuses import ProfileRun, Status
 from fe_conformance.spec.catalog import Catalog
-from fe_conformance.spec.model import Invariant
 
 REPORT_FORMAT = 1
-
-Status = Literal["passed", "failed", "known-failure", "unsupported", "not-exercised", "error"]
 
 
 class Result(msgspec.Struct):
@@ -69,94 +67,80 @@ def describe_fault(case: Case) -> str:
 
 class Verdict:
     def __init__(self, job: Job, catalog: Catalog, outcomes: Sequence[Outcome], seconds: float) -> None:
-        self._job, self._settings, self._catalog = job, job.settings, catalog
+        self._job, self._settings = job, job.settings
         order = {task: index for index, task in enumerate(tasks_of(job, catalog))}
         self._outcomes = sorted(outcomes, key=lambda outcome: order[outcome.task])
         self._partial = bool(job.settings.scenarios) or len(outcomes) < len(order)
         self.cases: dict[str, Case] = {}
-        self.waivable: list[Result] = []
-        """What went unchecked, and a waiver would excuse."""
+        self.runs: list[ProfileRun] = []
         self._unclaimed: list[tuple[str, str]] = []
         groups: dict[tuple[str, str], list[Outcome]] = {}
         for outcome in self._outcomes:
             groups.setdefault(outcome.task[:2], []).append(outcome)
-        results = []
         for (suite, profile), group in groups.items():
             if all(outcome.claimed for outcome in group):
-                results += [self._result(it, group) for it in catalog.suite(suite).invariants_of(profile)]
+                self.runs.append(ProfileRun(catalog.suite(suite), group, job.settings, self._partial))
             else:
                 self._unclaimed.append((suite, profile))
+        self._suites = list(dict.fromkeys(run.suite.name for run in self.runs))
         self.stale = self._stale_known_failures()
-        self.unchecked = self._unchecked_requests(results)
-        for suite in dict.fromkeys(result.suite for result in results):
+        self.unchecked = [
+            *self._unchecked_requests(),
+            *declared.missing_operations(self.runs),
+            *declared.unmet_requirements(job.settings, catalog.suites(list(job.params)), self.runs),
+        ]
+        for suite in self._suites:
             self.unchecked += catalog.suite(suite).unread_expectations
-        name = next((outcome.name for outcome in self._outcomes if outcome.name), "")
-        labels = dict.fromkeys(self._settings.adapter_for(suite).label for suite in job.params)
+        name, self.checked = self._names()
+        """What ran, for a person: its name, and the file or command."""
         self.report = Report(
-            implementation=self._settings.name or name or ", ".join(labels),
+            implementation=name,
             seed=self._settings.seed,
             effort=self._settings.effort,
             steps=sum(outcome.steps for outcome in outcomes),
             seconds=round(seconds, 2),
-            results=results,
+            results=[self._result(run, id) for run in self.runs for id in run.standings],
             faults=self._faults(),
-            notes=self._notes(),
+            notes=[
+                *self._notes(),
+                *declared.not_applicable(job.settings, self.runs),
+                *declared.idle_waivers(job.settings, self.runs),
+            ],
         )
-        self.report.exit_code, self.report.summary = self._conclusion()
+        self.report.exit_code, conclusion = self._conclusion()
+        self.report.summary = f"{self.checked}: {conclusion}{self._disclaimer()}"
         self.report.notes += self.stale + self.unchecked
+
+    def _names(self) -> tuple[str, str]:
+        """The short name and the full one. A name from the config is never given to the reference."""
+        adapters = {suite: self._settings.adapter_for(suite) for suite in self._suites or self._job.params}
+        own = ", ".join(dict.fromkeys(it.label for it in adapters.values() if not it.shipped))
+        shipped = list(dict.fromkeys(it.label for it in adapters.values() if it.shipped))
+        name = self._settings.name or ", ".join(dict.fromkeys(it.name for it in self._outcomes if it.name)) or own
+        full = own if name == own else f"{name} ({own})"
+        return " and ".join([name] * bool(own) + shipped), " and ".join([full] * bool(own) + shipped)
+
+    def _disclaimer(self) -> str:
+        lent = [suite for suite in self._suites if self._settings.adapter_for(suite).shipped]
+        where = "" if lent == self._suites else f" on {', '.join(lent)}"
+        return f" Nothing of yours was checked{where}." if lent else ""
 
     def _keep(self, case: Case) -> str:
         self.cases[path := case_path(case)] = case
         return path
 
-    def _result(self, invariant: Invariant, group: list[Outcome]) -> Result:
-        id, (suite, profile) = invariant.id, group[0].task[:2]
-        checks = sum(outcome.checks.get(id, 0) for outcome in group)
-        result = Result(suite, profile, id, "passed", checks, None, invariant.says)
-        if failing := [outcome for outcome in group if id in outcome.failures]:
+    def _result(self, run: ProfileRun, id: str) -> Result:
+        status, note, waived = run.standings[id]
+        says = run.suite.invariants[id].says
+        result = Result(run.suite.name, run.profile, id, status, run.checks(id), None, says, note, waived)
+        if failing := [outcome for outcome in run.outcomes if id in outcome.failures]:
             new = [outcome for outcome in failing if id not in outcome.known]
             cases = [outcome.failures[id] for outcome in new or failing]
-            result.status = "failed" if new else "known-failure"
             result.case = self._keep(min(cases, key=lambda case: (not case.confirmed, len(case.steps))))
             result.cases = {outcome.task.scenario: self._keep(outcome.failures[id]) for outcome in new or failing}
-            known = [it.reason for it in self._settings.known_failures if (it.invariant, it.profile) == (id, profile)]
-            result.note = self.cases[result.case].detail if new else " ".join(dict.fromkeys(known))
-        elif locked := next((outcome.unsupported[id] for outcome in group if id in outcome.unsupported), ""):
-            result.status, result.note = "unsupported", locked
-        elif any(outcome.faults or outcome.abandoned for outcome in group):
-            result.status, result.note = "error", "the adapter broke down, so not every step was checked"
-        elif invariant.slips:
-            result.status, result.note = "not-exercised", " ".join(invariant.slips)
-        elif missing := [
-            it for it in group[0].missing_operations if it in self._catalog.suite(suite).operations_behind(invariant)
-        ]:
-            result.status = "not-exercised"
-            result.waived, result.note = self._excuse(invariant, profile, group)
-            if not result.waived:
-                result.note = f"the adapter lacks {', '.join(missing)}"
-        elif untried := [it.about for it in invariant.pass_needs if not any((id, it.about) in o.tried for o in group)]:
-            result.status, result.note = "unsupported", f"never tried: {'; '.join(untried)}"
-        elif not checks:
-            result.status = "not-exercised"
-            result.waived, result.note = self._excuse(invariant, profile, group)
-            if not result.waived:
-                self.waivable.append(result)
+            known = [it for it in self._settings.known_failures if (it.invariant, it.profile) == (id, run.profile)]
+            result.note = self.cases[result.case].detail if new else " ".join(dict.fromkeys(it.reason for it in known))
         return result
-
-    def _excuse(self, invariant: Invariant, profile: str, group: list[Outcome]) -> tuple[bool, str]:
-        for waiver in self._settings.waivers:
-            if waiver.invariant == invariant.id and waiver.profile in (None, profile):
-                return True, waiver.reason
-        if not any(outcome.task.scenario for outcome in group):
-            return False, "no scenario applies to this profile"
-        if self._partial:
-            return True, "only some scenarios were chosen"
-        over = [outcome for outcome in group if outcome.task.scenario in invariant.over]
-        if over and all(outcome.sampled or outcome.skipped.startswith("it runs from") for outcome in over):
-            return True, f"it is judged on a whole scenario, which --effort {self._settings.effort} does not run"
-        if missing := group[0].missing_operations:
-            return False, f"its condition never arose; the adapter lacks {', '.join(missing)}"
-        return False, "its condition never arose"
 
     def _faults(self) -> list[Fault]:
         faults: dict[str, Fault] = {}
@@ -179,14 +163,16 @@ class Verdict:
                     stale.append(f"{entry} matches nothing that this implementation runs. Remove the entry.")
         return stale
 
-    def _unchecked_requests(self, results: list[Result]) -> list[str]:
+    def _unchecked_requests(self) -> list[str]:
         """What was asked for by name, and then not checked at all."""
-        suites, profiles = {result.suite for result in results}, {result.profile for result in results}
+        suites, profiles = self._suites, {run.profile for run in self.runs}
         missing = {f"the suite {it}" for it, _ in self._unclaimed if it in self._settings.suites and it not in suites}
         missing |= {f"the profile {it}" for _, it in self._unclaimed if it in set(self._settings.profiles) - profiles}
         unchecked = [f"The implementation does not claim {it}, which was asked for." for it in sorted(missing)]
-        saved = [outcome for outcome in self._outcomes if outcome.task.saved and outcome.skipped]
-        return unchecked + [f"The regression {it.task.scenario} cannot run: {it.skipped}." for it in saved]
+        for it in self._outcomes:
+            if it.task.saved and (why := it.skipped if it.claimed else "the implementation does not claim its profile"):
+                unchecked.append(f"The regression {it.task.scenario} cannot run: {why}.")
+        return unchecked
 
     def _notes(self) -> list[str]:
         notes = []
@@ -218,7 +204,7 @@ class Verdict:
             return 1, f"Does not conform: passes {score}."
         if self.stale:
             return 1, f"The known failures are out of date. It passes {score}."
-        if not any(result.checks for result in results):
+        if not (counts["passed"] or counts["known-failure"]):
             return 3, "No verdict: nothing was checked."
         if counts["not-exercised"] or self.unchecked:
             return 3, f"No verdict: something went unchecked. It passes {score}."

@@ -8,7 +8,7 @@ from fe_conformance.garbage import collect_rarely
 
 # Each `--fe-NAME` that stands for a flag of `run`, with how it is read. Its `dest` is `fe_` and the setting's name.
 _FLAGS: dict[str, dict[str, Any]] = {
-    **{name: {"dest": f"fe_{name}"} for name in ("config", "impl", "command", "python", "effort", "out")},
+    **{name: {"dest": f"fe_{name}"} for name in ("config", "impl", "command", "page", "python", "effort", "out")},
     **{name: {"dest": f"fe_{name}s", "action": "append"} for name in ("suite", "profile", "scenario")},
     **{name: {"dest": f"fe_{name}", "action": "append"} for name in ("set", "specs")},
     "seed": {"dest": "fe_seed", "type": int},

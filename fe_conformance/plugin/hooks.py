@@ -1,17 +1,21 @@
 """Sets the plugin up once it has been asked for."""
 
 import contextlib
+import os
+import sys
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from fe_conformance.adapter.platform import MARKER
 from fe_conformance.adapter.scratch import scratch_folder
 from fe_conformance.engine.flags import config_from_flags
 from fe_conformance.engine.job import Job, plan_job
 from fe_conformance.errors import UserError
 from fe_conformance.plugin.collector import JOB, NAME, Collector
 from fe_conformance.plugin.items import Worker
+from fe_conformance.report.earlier import set_aside
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.config import Config
 from fe_conformance.steps import Json
@@ -19,26 +23,38 @@ from fe_conformance.steps import Json
 
 def install(config: pytest.Config, flags: Json) -> None:
     plugins = config.pluginmanager
+    if config.option.fe_only:
+        # pytest would take the working folder's whole path for a test's name, and refuse a `[` or `::` in it.
+        config.args = ["."]
     if worker_input := getattr(config, "workerinput", None):
+        if config.option.fe_only:
+            # A game's own random.py or yaml.py must not stand in for a module that the harness is yet to import.
+            sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]
         job = msgspec.json.decode(worker_input[JOB], type=Job)
         plugins.register(Worker(job, Catalog(job.specs)))
         return
+    stack = contextlib.ExitStack()
+    config.add_cleanup(stack.close)
     if (collector := plugins.get_plugin(NAME)) is None:
         # Workers write no reports, and `run` writes its own.
         from fe_conformance.report.files import prepare_folder
 
+        if not config.option.collectonly:
+            set_aside(flags["config"], flags["out"])
         try:
             settings = config_from_flags(**flags)
+            settings.require_implementation()
             collector = Collector(*plan_job(settings))
             prepare_folder(Path(collector.job.settings.out))
         except UserError as error:
             raise pytest.UsageError(str(error)) from None
         plugins.register(collector)
         plugins.register(_Summary(collector, settings))
-    stack = contextlib.ExitStack()
-    config.add_cleanup(stack.close)
     # Workers keep their folders inside this one, so that even a killed worker leaves nothing behind.
     collector.job.scratch = str(stack.enter_context(scratch_folder()))
+    if config.option.fe_only:
+        # Workers inherit the mark, and so end with the adapters if this process is killed.
+        stack.enter_context(pytest.MonkeyPatch.context()).setenv(MARKER, collector.job.scratch)
     plugins.register(Worker(collector.job, collector.catalog))
 
 

@@ -3,11 +3,15 @@
 import contextlib
 import io
 import os
+import shlex
+import sys
+from pathlib import Path
 
 import pytest
 
 from fe_conformance.errors import HarnessFailure, UserError
 from fe_conformance.plugin.collector import Collector
+from fe_conformance.report.text import printable
 
 _UNUSED_PLUGINS = (
     "cacheprovider",
@@ -27,6 +31,13 @@ _UNUSED_PLUGINS = (
 _MAX_DEFAULT_JOBS = 8
 
 
+def _isolated(worker: str) -> str:
+    """Without -P a local worker would import the game's own platform.py or random.py in place of Python's."""
+    if "python=" in worker or not worker.partition("//")[0].endswith("popen"):
+        return worker
+    return f"{worker}//python={shlex.join([Path(sys.executable).as_posix(), '-P'])}"
+
+
 def schedule(collector: Collector, items: int) -> None:
     """Returns only when every item has given its result."""
     settings = collector.job.settings
@@ -44,9 +55,10 @@ def schedule(collector: Collector, items: int) -> None:
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
     ]
     jobs = min(settings.jobs or min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS), items)
-    if settings.workers or jobs > 1:
+    # xdist sends the working folder's name as UTF-8, which not every name is.
+    if settings.workers or (jobs > 1 and printable(os.getcwd()) == os.getcwd()):
         args += ["-pxdist.plugin", "--dist=load", "--maxschedchunk=1", "--max-worker-restart=0"]
-        args += [f"--tx={worker}" for worker in settings.workers or [f"{jobs}*popen"]]
+        args += [f"--tx={_isolated(worker)}" for worker in settings.workers or [f"{jobs}*popen"]]
     output = io.StringIO()
     with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
         patch.setenv("PYTEST_ADDOPTS", "")

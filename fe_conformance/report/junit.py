@@ -8,12 +8,16 @@ from fe_conformance.report.text import printable, step_lines
 
 def junit_xml(verdict: Verdict) -> bytes:
     report = verdict.report
-    root = ElementTree.Element("testsuites", name="fe-conformance", time=str(report.seconds))
+    root = ElementTree.Element("testsuites", name=printable(verdict.checked), time=str(report.seconds))
     suites: dict[str, ElementTree.Element] = {}
 
     def test(suite: str, name: str, tag: str = "", message: str = "", text: str = "") -> None:
         if suite not in suites:
             suites[suite] = ElementTree.SubElement(root, "testsuite", name=suite)
+            properties = ElementTree.SubElement(suites[suite], "properties")
+            about = [("implementation", verdict.checked), ("verdict", report.summary)]
+            for key, value in about + [("note", note) for note in report.notes]:
+                ElementTree.SubElement(properties, "property", name=key, value=printable(value))
         element = ElementTree.SubElement(suites[suite], "testcase", classname=suite, name=printable(name))
         if tag:
             ElementTree.SubElement(element, tag, message=printable(message)).text = printable(text)
@@ -33,6 +37,8 @@ def junit_xml(verdict: Verdict) -> bytes:
     for element in (root, *suites.values()):
         for count, tag in {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}.items():
             element.set(count, str(len(element.findall(f".//{tag}"))))
+    # The schema of Jenkins's xUnit plugin allows this count only on a suite.
+    del root.attrib["skipped"]
     ElementTree.indent(root)
     xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return xml

@@ -13,6 +13,7 @@ from fe_conformance.engine.cases import Case
 from fe_conformance.engine.verdict import Result, Verdict, describe_fault
 from fe_conformance.report.text import UNCONFIRMED, log_lines, printable, step_lines
 from fe_conformance.spec.config import Config
+from fe_conformance.spec.find import CONFIG_NAME
 
 STYLES = {"passed": "green", "failed": "bold red", "error": "bold red", "not-exercised": "yellow"}
 
@@ -65,9 +66,11 @@ def summary(verdict: Verdict, config: Config) -> Iterator[Text]:
             yield from _commands(Path(config.settings.out) / fault.case, config)
     yield from map(plain, report.notes)
     yield plain(
-        f"{report.implementation}: {report.steps:,} steps in {report.seconds:.1f} s, with --seed {report.seed} "
+        f"{report.steps:,} steps in {report.seconds:.1f} s, with --seed {report.seed} "
         f"--effort {report.effort}. Reports are in {config.settings.out}"
     )
+    if not any(map(config.names_implementation, (result.suite for result in report.results))) and report.results:
+        yield plain(f"No {CONFIG_NAME} is here or above. Name your engine with --impl, or see `fe-conformance init`.")
     yield plain(report.summary, "bold red" if report.exit_code else "bold green")
 
 
@@ -93,12 +96,15 @@ def _unchecked(verdict: Verdict) -> Iterator[Text]:
             reasons.setdefault(("waived" if result.waived else result.status, result.note), {})[result.invariant] = None
     for (status, note), ids in reasons.items():
         yield plain(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
-    if verdict.waivable:
-        lines = [
-            f"  - {{invariant: {it.invariant}, profile: {it.profile}, reason: SAY WHY}}" for it in verdict.waivable
-        ]
-        yield plain("\n".join(["To accept what was not exercised, add to fe-conformance.yaml:", "waivers:", *lines]))
-    if reasons:
+    operations = [f"operation: {run.suite.name}.{name}" for run in verdict.runs for name in run.unexcused_operations]
+    invariants = [f"invariant: {id}, profile: {run.profile}" for run in verdict.runs for id in run.waivable]
+    for key, purpose, entries in (
+        ("not_applicable", "If your engine has no such thing", operations),
+        ("waivers", "To accept what was not exercised", invariants),
+    ):
+        if lines := [f"  - {{{entry}, reason: SAY WHY}}" for entry in dict.fromkeys(entries)]:
+            yield plain("\n".join([f"{purpose}, add to {CONFIG_NAME}:", f"{key}:", *lines]))
+    if reasons or operations:
         yield Text()
 
 

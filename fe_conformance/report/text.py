@@ -16,11 +16,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def count(number: float, noun: str, plural: str = "") -> str:
-    """`1 tile` or `1,024 tiles`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def describe_step(step: Played) -> str:
     words = [step.op, *(f"{name}={brief(value, 100)}" for name, value in step.args.items())]
     if step.reply and step.reply.error:

@@ -23,13 +23,27 @@ def _load(name: str, file: str) -> ModuleType:
     return module
 
 
+def _add_to_path(folders: list[str]) -> None:
+    """A game may have a random.py of its own. The game then gets that, and the SDK still gets Python's."""
+    names = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
+    if shadowed := (names & sys.stdlib_module_names) - sys.modules.keys():
+        importlib.import_module("traceback")
+        for file in os.listdir(_SDK):
+            if file.endswith(".py") and file not in ("__init__.py", "launcher.py"):
+                importlib.import_module(f"fe_conformance.sdk.{file[:-3]}")
+        # The loop imports traceback only when it needs it, so that one has to stay.
+        for name in shadowed - {"traceback"}:
+            if any(os.path.isfile(os.path.join(it, name + end)) for it in folders for end in (".py", "/__init__.py")):
+                sys.modules.pop(name, None)
+    sys.path[:0] = folders
+
+
 def _adapters(target: str, folder: str) -> list[Any]:
     where, _, name = (target, "", "") if target.endswith(".py") else target.rpartition(":")
-    sys.path.insert(0, folder)
+    _add_to_path([os.path.dirname(where), folder] if where.endswith(".py") else [folder])
     if where.endswith(".py"):
-        sys.path.insert(0, os.path.dirname(where))
         stem = os.path.basename(where)[:-3]
-        module = _load(f"{stem}_adapter" if stem in sys.modules else stem, where)
+        module = _load(f"{stem}_adapter" if stem in sys.modules or stem in sys.stdlib_module_names else stem, where)
     else:
         module = importlib.import_module(where)
     if name and not hasattr(module, name):

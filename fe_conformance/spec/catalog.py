@@ -5,23 +5,21 @@ from pathlib import Path
 
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.spec.build import build_suite, names_in
+from fe_conformance.spec.find import CONFIG_NAME, files_under
 from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.schemas import SHIPPED, check_format
 from fe_conformance.spec.yaml_file import Node, Source, parse_yaml, read_source
-
-CONFIG_NAME = "fe-conformance.yaml"
 
 _EXTENSION_KEYS = ("format", "extends", "about", "params", "profiles", "invariants", "scenarios")
 
 
 def read_specs(places: Iterable[str | Path]) -> list[Source]:
-    """Each place is a spec, or a folder of them."""
+    """Each place is a spec, or a folder that holds some at any depth."""
     files: dict[Path, Path] = {}
     for place in map(Path, places):
         found = [place]
         if place.is_dir():
-            inside = sorted(path for path in place.iterdir() if path.suffix.lower() in (".yaml", ".yml"))
-            found = [path for path in inside if path.name != CONFIG_NAME and not path.name.startswith(".")]
+            found = [path for path in files_under(place, (".yaml", ".yml")) if path.name != CONFIG_NAME]
             if not found:
                 raise UserError(f"{place}: this folder has no .yaml spec.")
         files |= {path.resolve(): path for path in found}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import fe_reference
-from fe_conformance.spec.catalog import CONFIG_NAME
+from fe_conformance.spec.find import CONFIG_NAME
 
 Files = dict[str, str]
 """Text by relative path."""

@@ -10,7 +10,7 @@ import pytest
 
 from fe_conformance.adapter.platform import split_command
 from fe_conformance.spec.schemas import first_problem, shipped_schema, validator
-from support import ROOT, cli, program, write
+from support import cli, only_case, program, write
 
 QUICK_FOG = ("--suite", "fog", "--effort", "quick", "--jobs", "1")
 
@@ -18,20 +18,6 @@ QUICK_FOG = ("--suite", "fog", "--effort", "quick", "--jobs", "1")
 def assert_fits(schema, value):
     checker = validator(shipped_schema(schema))
     assert checker.is_valid(value), first_problem(checker, value)
-
-
-@pytest.fixture
-def bag(tmp_path):
-    """The inventory example, with a fault planted."""
-    shutil.copytree(ROOT / "examples" / "inventory", tmp_path, dirs_exist_ok=True)
-    (tmp_path / "good.py").write_text(source := (tmp_path / "bag.py").read_text())
-    (tmp_path / "bag.py").write_text(source.replace("return self.items[item]", "return min(self.items[item], 5)"))
-    return tmp_path
-
-
-def only_case(ran):
-    (path,) = {result["case"] for result in ran.report["results"] if result["case"]}
-    return ran.folder / "conformance-results" / path
 
 
 def test_the_yaml_decides(tmp_path):
@@ -97,14 +83,14 @@ def test_a_regression_is_replayed(bag):
     assert cli("run", "--impl", "good.py", cwd=bag).code == 0
 
 
-def test_the_printed_waiver_excuses_a_missing_operation(bag):
+def test_the_printed_lines_excuse_a_missing_operation(bag):
     write(bag, "bag.py", (bag / "good.py").read_text().replace("def count", "def _count"))
     ran = cli("run", cwd=bag)
     assert ran.code == 3
-    lines = ran.out[ran.out.index("waivers:") :].split("\n\n")[0]
+    lines = ran.out[ran.out.index("not_applicable:") :].split("\n\n")[0]
     write(bag, "fe-conformance.yaml", (bag / "fe-conformance.yaml").read_text() + lines)
     waived = cli("run", cwd=bag)
-    assert (waived.code, "conforms on 1 of 2 (1 waived)" in waived.out) == (0, True)
+    assert (waived.code, "conforms on 1 of 2 (1 unsupported)" in waived.out) == (0, True)
 
 
 def test_a_suite_that_was_asked_for_must_be_claimed(bag):

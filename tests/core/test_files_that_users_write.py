@@ -110,7 +110,7 @@ def test_a_mistake_in_a_spec_names_its_line_and_the_fix(old, new, message):
         ("#\nsuits: [fog]", ":2: .*Did you mean 'suites'"),
         ("suites: [fgo]", ":1: .*Did you mean 'fog'"),
         ("command: node adapter.mjs", ":1: 'command' must be a list"),
-        ("impl: a.py\ncommand: [b]", ":1: give either"),
+        ("impl: a.py\ncommand: [b]", ":1: give only one"),
         ("adapters:\n  fog: {env: {A=B: 1}}", ":2: .*has no = in it"),
         ("effort: fast", ":1: .*Choose from: deep, normal, quick"),
         ("set:\n  save_char: 5", ":2: .*Did you mean 'save_chars'"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fe_conformance.report.text import count as count
+from fe_conformance.wording import count as count
 
 
 def brief(value: Any, limit: int = 120) -> str:
