@@ -138,6 +138,7 @@ facts:
     restarted: Whether there was a restart since this zone was last entered.
     planted: Whether the harness wrote this save.
     bad: Whether the save was damaged, or was made for another map size.
+    damage: If so, "cut", "rubbish" or "size". Otherwise null.
     was_reset: Whether this zone was reset earlier.
     outage: Whether the store threw since this zone was last entered, or does so now.
     other_zones: How many other zones the case has used.
@@ -156,13 +157,16 @@ facts:
   unsaved:
     age_ms: In a wait, how long the oldest unsaved change had waited when it was stored, or has waited by the end.
     still_ms: How long the player had stood still by then.
+    moving_ms: How long the player had by then kept moving, with no stop of debounce_ms.
     resumed: Whether this is the first save that is owed after the store was mended.
   flush:
     wrote: Whether a step that ended a visit with a change unsaved wrote to the store.
   wipe:
     survivors: After a reset, the tiles that are still 1.
+    pending: Whether a change was unsaved when the reset came.
   trouble:
     refusals: How many times the store has thrown since the last restart. Present while that is above 0.
+    refused: Which of "read" and "write" threw in this step.
   save:
     stray_keys: The keys written in this step that belong to no zone of the case.
     problem: Why a value written in this step is not in the format, or null.
@@ -178,11 +182,14 @@ invariants:
   - id: fog.states
     says: Every tile is 0, 1 or 2.
     why: The overlay, the minimap and the save all branch on these three values.
+    uses: [enter, move, read]
+    pass_needs: [{when: grid.visible > 0, about: a grid that shows something}]
     assert: grid.illegal == 0 and grid.size == grid.expected_size
 
   - id: fog.reveal
     says: The visible tiles are exactly the shape around the player, clipped to the map.
     why: A tile too many shows monsters that should be hidden, and a tile too few hides one that can attack.
+    uses: [enter, move, read]
     checks:
       - assert: grid.wrongly_visible == 0 and grid.wrongly_hidden == 0
       - assert: grid.visible == expect.visible
@@ -190,11 +197,15 @@ invariants:
   - id: fog.explored
     says: The tiles above 0 are exactly what was loaded plus every reveal since.
     why: The explored map is the player's record of where they have been.
+    uses: [enter, move, read]
     assert: grid.forgotten == 0 and grid.invented == 0
 
   - id: fog.size
     says: A zone's save is under 2 KB, whatever has been explored.
     why: Browsers give a game about 5 MB for all of its zones.
+    uses: [enter, move, read, restart]
+    pass_needs:
+      - {when: load.restarted and 4 * load.tiles >= width * height, about: a save that brought back much of a full map}
     checks:
       - when: store.zones_fit and store.zones == 1
         assert: store.chars < save_chars
@@ -205,12 +216,15 @@ invariants:
   - id: fog.roundtrip
     says: After a restart, saved tiles come back as 1, and only the spawn's surroundings as 2.
     why: A player who comes back tomorrow expects yesterday's map, without seeing into all of it.
+    uses: [enter, move, read, restart]
     when: load.restarted and load.due > 0 and not (load.bad or load.outage or load.planted)
     assert: load.lost == 0 and load.foreign == 0 and grid.wrongly_visible == 0
 
   - id: fog.isolation
     says: Different (zone, seed) pairs never share fog.
     why: A new dungeon that opens half explored gives its layout away.
+    uses: [enter, move, read]
+    pass_needs: [{when: load.other_zones > 0 and load.tiles > 0, about: fog that came back beside another zone's}]
     when: load.other_zones > 0 and not (load.bad or load.was_reset or load.planted)
     assert: load.foreign == 0
 
@@ -218,6 +232,11 @@ invariants:
     says: Saves are at least debounce_ms apart, flushes aside, and a change is stored within debounce_ms once the
       player stops.
     why: The store is synchronous, so a write in every frame makes the game stutter.
+    uses: [enter, move, read, wait]
+    pass_needs:
+      - {when: saving.gap_ms >= 0, about: two saves in one visit}
+      - {when: unsaved.still_ms > 0, about: a stop with a change unsaved}
+      - &came_back {when: load.tiles > 0, about: a save that brought tiles back}
     checks:
       - assert: saving.gap_ms >= debounce_ms
       - when: not unsaved.resumed
@@ -228,6 +247,10 @@ invariants:
   - id: fog.max_loss
     says: While the player keeps moving, no change stays unsaved for more than max_loss_ms.
     why: A plain trailing debounce writes nothing in ten minutes of walking, and a crash then loses all ten.
+    uses: [enter, move, read, wait, restart]
+    pass_needs:
+      - {when: unsaved.moving_ms > max_loss_ms, about: a walk over new ground for longer than max_loss_ms}
+      - *came_back
     checks:
       - when: unsaved.age_ms > unsaved.still_ms and unsaved.still_ms <= debounce_ms
         assert: unsaved.age_ms <= max_loss_ms
@@ -237,6 +260,10 @@ invariants:
   - id: fog.flush
     says: Leaving a zone or closing stores what is pending, under that zone.
     why: The last steps before a door are the ones that the player remembers best.
+    uses: [enter, move, read, leave, close]
+    pass_needs:
+      - {when: op == 'leave' and flush.wrote, about: leaving with a change unsaved}
+      - {when: op == 'restart' and flush.wrote, about: closing with a change unsaved}
     checks:
       - assert: flush.wrote
       - when: load.due > 0 and not (load.bad or load.outage or load.planted)
@@ -245,6 +272,11 @@ invariants:
   - id: fog.reset
     says: A reset clears the zone's fog from memory, from the store and from any pending save.
     why: Fog that comes back after a reset belongs to a map that is gone.
+    uses: [enter, move, read, reset]
+    pass_needs:
+      - {when: wipe.pending, about: a reset with a change unsaved}
+      - {when: load.was_reset and load.restarted, about: a restart after a reset}
+      - *came_back
     checks:
       - assert: wipe.survivors == 0
       - when: load.was_reset and not load.bad
@@ -254,6 +286,12 @@ invariants:
     says: A store that throws raises nothing, fog stays right in memory, saving resumes by the next change, and a
       save that could not be read is merged, never overwritten.
     why: Private browsing and full quotas are common, and neither should end the game or wipe a map.
+    uses: [enter, move, read, wait, break_store]
+    pass_needs:
+      - {when: "'read' in trouble.refused", about: a read that throws}
+      - {when: "'write' in trouble.refused", about: a write that throws}
+      - {when: unsaved.resumed, about: a change after the store was mended}
+      - {when: load.outage and load.tiles > 0, about: a save that outlived a failing store}
     checks:
       - when: trouble.refusals > 0
         assert: error == null
@@ -267,6 +305,12 @@ invariants:
   - id: fog.bad_save
     says: A save that is truncated, not decodable or for another map size loads as its original tiles or as no save.
     why: Half a save, or one read at the wrong width, paints explored ground where the player has never been.
+    uses: [enter, move, read]
+    pass_needs:
+      - {when: load.damage == 'cut', about: a save that was cut short}
+      - {when: load.damage == 'rubbish', about: a save that is not decodable}
+      - {when: load.damage == 'size' or inputs.fixed_size, about: a save for another map size}
+      - *came_back
     when: load.bad
     assert: error == null and load.foreign == 0 and (load.tiles == 0 or load.lost == 0)
 
@@ -274,6 +318,7 @@ invariants:
     says: A save's key is fe_fog_<zone>_<seed>.
     why: Other builds of the game look for it there.
     needs: [format]
+    uses: [enter]
     assert: save.stray_keys == []
 
   - id: fog.format
@@ -281,6 +326,8 @@ invariants:
       least significant first, with no row padding and spare bits 0.
     why: A save must open in every build of the game, in any language.
     needs: [format]
+    uses: [enter, move, read]
+    pass_needs: [{when: load.planted and load.due > 0, about: loading a save that the harness made}]
     checks:
       - assert: save.problem == null and save.wrong_tiles == 0
       - when: load.planted and not (load.bad or load.outage)
@@ -291,6 +338,9 @@ invariants:
     says: The overlay's alpha is 1, 0.55 and 0 for states 0, 1 and 2.
     why: The three states must be told apart at a glance.
     needs: [presentation]
+    uses: [enter, move, read, present]
+    pass_needs: &three_states
+      - {when: "len([state for state in [0, 1, 2] if any(of == state for of, alpha in look.alphas)]) == 3", about: a tile in each state}
     when: look.asked > 0
     assert: look.answered == look.asked and all(abs(a - alphas[state]) <= alpha_tolerance for state, a in look.alphas)
 
@@ -298,6 +348,8 @@ invariants:
     says: Entities show on visible tiles only.
     why: A monster that shows through explored fog is a map hack.
     needs: [presentation]
+    uses: [enter, move, read, present]
+    pass_needs: *three_states
     when: look.asked > 0
     assert: look.answered == look.asked and all(shown == (state == 2) for state, shown in look.entities)
 
@@ -328,19 +380,79 @@ scenarios:
         do: [move: {x: =x, y: =y}]
       - read
       - restart: {clean: true, new_process: true}
+      - enter: {width: "=size[0]", height: "=size[1]", x: -1000, y: -1000}
       - enter: {width: "=size[0]", height: "=size[1]"}
 
   - name: long-walk
     about: New ground for several times max_loss_ms, never pausing for the debounce, and then a crash.
+    for:
+      pause: "[min(debounce_ms - 1, max_loss_ms // 7)]"
+      moves: "[max(40, min(2 * max_loss_ms // max(pause, 1), 2000))]"
     example:
       - enter
-      - for: {i: range(40)}
+      - for: {i: range(moves)}
         do:
-          - move: {x: =i * width / 40, y: =i * height / 40}
+          - move: {x: =i * width / moves, y: =i * height / moves}
           - read
-          - wait: {ms: "=min(debounce_ms - 1, max_loss_ms // 7)"}
+          - wait: {ms: =pause}
       - restart
       - enter
+
+  - name: ways-out
+    about: Each way to end a visit, with one change stored and one pending.
+    for: {way: [leave, close, reset, other zone]}
+    example:
+      - enter
+      - &middle {move: {x: =width // 2, y: =height // 2}}
+      - read
+      - &pause {wait: {ms: =debounce_ms + 1}}
+      - &corner {move: {x: =width - 1, y: =height - 1}}
+      - read
+      - {repeat: int(way == 'leave'), do: [leave]}
+      - {repeat: int(way == 'reset'), do: [reset]}
+      - {repeat: int(way == 'other zone'), do: [enter: {zone: cave}]}
+      - restart: {clean: =way == 'close'}
+      - enter
+
+  - name: one-outage
+    about: A zone with a save is entered and explored while the store throws, and again once it works.
+    for: {reads: [false, true]}
+    example:
+      - enter
+      - *middle
+      - read
+      - enter: {zone: cave}
+      - break_store: {reads: =reads, writes: =not reads}
+      - enter
+      - move: {x: =width - 1, y: 0}
+      - read
+      - *pause
+      - break_store
+      - *corner
+      - read
+      - *pause
+      - restart
+      - enter
+
+  - name: each-bad-save
+    about: The wait is long, so that an engine which saves late and never flushes has a save to damage too.
+    for: {how: "['cut', 'rubbish'] + ([] if inputs.fixed_size else ['size'])"}
+    example:
+      - enter
+      - *middle
+      - read
+      - wait: {ms: =12 * max_loss_ms}
+      - enter
+      - {repeat: int(how != 'size'), do: [damage: {how: =how}]}
+      - enter: {width: "=width % 1024 + 1 if how == 'size' else width"}
+
+  - name: three-states
+    needs: [presentation]
+    example:
+      - enter
+      - *corner
+      - read
+      - present: {tiles: "=[[x, y] for x in [0, width - 1] for y in [0, height - 1]]"}
 
   - name: every-edge
     about: A reveal from each tile on and around the border of a map whose size does not divide by 8.

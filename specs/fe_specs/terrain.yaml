@@ -25,6 +25,12 @@ params:
     maximum: 1
     default: 0.3
     about: The share of the detail near the origin that the best place at the range's edge must have.
+  shared_work:
+    type: number
+    minimum: 0
+    maximum: 1
+    default: 0.2
+    about: Workers count as tried once this share of a canvas's processor time was spent off the busiest thread.
 
 capabilities:
   workers: {about: "`derive` spreads its work over as many workers as it is asked to."}
@@ -191,16 +197,24 @@ facts:
     problem: Which declared field is missing or has the wrong number of cells, or null.
   repeat:
     differing: Cells that differ from the last canvas for the same request.
+    varied: &varied Whether the cells that were compared are not all alike.
     new_process: Whether that came from another process.
     other_workers: Whether that had another number of workers.
     other_history: Whether the two came after different requests.
     other_coarser: Whether the two came with different coarser canvases of this place derived and not evicted.
   overlap:
     differing: The most cells that differ from one earlier window of another extent, where the two overlap.
+    varied: *varied
   shift:
     differing: The same for windows of this extent, whose centres are whole cells away.
+    varied: *varied
   floored:
     differing: For a centre off the grid, the cells that differ from the canvas at the floored centre.
+    varied: *varied
+  work:
+    shared: >-
+      With several workers, the share of the step's processor time that was not spent by the busiest thread to outlive
+      it. Present on Linux.
   lists:
     compared: The features of a repeated request, and the points and segments inside an overlap.
     differing: Those of them that only one of the two canvases has, or has in another order when repeated.
@@ -220,30 +234,48 @@ invariants:
   - id: terrain.pure
     says: The same request gives the same canvas, for seed 0 and the ends of the range too.
     why: Terrain is never stored, so a place that derives differently has changed under the player's feet.
+    uses: [derive]
+    pass_needs:
+      - when: repeat.varied and not repeat.other_history
+        about: a repeated canvas that is not flat
     when: not (repeat.new_process or repeat.other_workers or repeat.other_history or repeat.other_coarser)
     assert: repeat.differing == 0
 
   - id: terrain.fresh_process
     says: The same request gives the same canvas in a new process.
     why: A seed must mean the same world tomorrow, and on the server as on the client.
+    uses: [derive]
+    pass_needs:
+      - when: repeat.varied and repeat.new_process
+        about: a canvas that is not flat in two processes
     when: repeat.new_process and not (repeat.other_workers or repeat.other_history or repeat.other_coarser)
     assert: repeat.differing == 0
 
   - id: terrain.order_free
     says: Earlier requests do not matter, in any order and with other seeds and bodies in between.
     why: Two players with one seed take different routes, and must find the same world.
+    uses: [derive]
+    pass_needs:
+      - when: repeat.varied and repeat.other_history
+        about: a canvas that is not flat after other requests
     when: repeat.other_history and not (repeat.other_workers or repeat.other_coarser)
     assert: repeat.differing == 0
 
   - id: terrain.no_chaining
     says: A fine step is the same cold, after its coarser steps, and after those are evicted.
     why: Once a canvas is built from a cached one, the cache's contents decide what the world is.
+    uses: [derive, evict]
+    pass_needs:
+      - when: repeat.varied and repeat.other_coarser
+        about: a canvas that is not flat after its coarser steps
     when: repeat.other_coarser and not repeat.other_workers
     assert: repeat.differing == 0
 
   - id: terrain.window
     says: A canvas has the cells that were asked for, and a cell has one value in every window that holds it.
     why: Otherwise the land changes when the viewport is resized, and tiles do not meet.
+    uses: [derive]
+    pass_needs: [{when: overlap.varied, about: an overlap that is not flat}]
     checks:
       - when: canvas.problem != null
         assert: canvas.problem == null
@@ -252,22 +284,30 @@ invariants:
   - id: terrain.spacing
     says: Moving the centre by k spacings moves the picture by k cells, at every step of the ladder.
     why: The client places rivers, markers and the next canvas by the ladder's spacings.
+    uses: [derive]
+    pass_needs: [{when: shift.varied, about: moving a picture that is not flat}]
     assert: shift.differing == 0
 
   - id: terrain.sensitive
     says: The output changes with every bit of the seed, with the body and with position.
     why: A constant keeps every other promise, and a seed that is cut short gives many players one world.
+    uses: [derive]
     assert: variety.differing > 0
 
   - id: terrain.smooth
     says: A smooth field has no seam, across zero or at a power of two, far beyond its ordinary differences.
     why: Rounding toward zero and coordinates that wrap both draw a straight wall across the world.
+    uses: [derive]
+    pass_needs:
+      - {when: seam.lively > 0 and args.at == 0, about: a smooth field that is not flat across zero}
+      - {when: seam.lively > 0 and args.at != 0, about: a smooth field that is not flat at a power of two}
     when: seam.lively > 0
     assert: seam.ratio <= seam_ratio
 
   - id: terrain.far
     says: Detail lasts to the edge of the declared range.
     why: A 32-bit float cannot tell metres apart beyond 16,777 km, so distant land turns into blocks.
+    uses: [derive]
     when: detail.near > 0
     assert: detail.far >= detail.near * far_share
 
@@ -275,6 +315,7 @@ invariants:
     says: An unknown step, an empty or oversized extent, or a position past the range gets a typed error at once, and
       a good request never does. A centre off the grid is rejected or floored to it.
     why: Requests come over the network, and one bad one must not stall the server or draw the wrong place.
+    uses: [derive]
     checks:
       - when: request.flaw in ['unknown_step', 'bad_extent', 'out_of_range']
         assert: request.answer not in ['canvas', 'uncaught']
@@ -288,6 +329,10 @@ invariants:
     says: The result is the same for any number of workers.
     why: The world must not depend on how many cores the player has.
     needs: [workers]
+    uses: [derive]
+    pass_needs:
+      - when: repeat.varied and repeat.other_workers and work.shared >= shared_work
+        about: a canvas that is not flat, with its work seen on several threads or processes (Linux only)
     when: repeat.other_workers and not (repeat.new_process or repeat.other_history or repeat.other_coarser)
     assert: repeat.differing == 0
 
@@ -295,6 +340,10 @@ invariants:
     says: The lists are pure too, and overlapping windows agree on what lies in both.
     why: Otherwise rivers break at the edges of tiles, and move when the view does.
     needs: [sparse]
+    uses: [derive]
+    pass_needs:
+      - {when: lists.compared > 0 and repeat.differing == 0, about: a repeated request with features}
+      - {when: lists.compared > 0 and overlap.differing == 0, about: an overlap with features}
     when: lists.compared > 0
     assert: lists.differing == 0
 
@@ -329,6 +378,14 @@ scenarios:
       - for: {step: range(len(spacings))}
         do: [derive: {step_index: =step}]
 
+  - name: evicted-zoom
+    about: Each finer step after the coarser ones, and again once those are evicted.
+    example:
+      - for: {step: range(len(spacings))}
+        do: [derive: {step_index: =step}]
+      - for: {step: "range(1, len(spacings))"}
+        do: [evict, derive: {step_index: =step}]
+
   - name: features
     about: Overlaps that are wide enough to hold a river or a cliff, in a new world at each step.
     needs: [sparse]
@@ -337,7 +394,8 @@ scenarios:
       - for: {step: "range(1, len(spacings))", seed: "[str(step + 1)]"}
         do:
           - derive: {seed: =seed, step_index: =step, extent: [128, 96]}
-          - derive: {seed: =seed, step_index: =step, extent: [96, 72], center: ["=37 * spacings[step]", 0]}
+          - derive: &beside {seed: =seed, step_index: =step, extent: [96, 72], center: ["=37 * spacings[step]", 0]}
+          - derive: *beside
 
   - name: bad-requests
     example:
@@ -389,6 +447,11 @@ scenarios:
       - for: {step: "[len(spacings) - 1, 1]", axis: [x, y]}
         do: [cross: {axis: =axis, step_index: =step}]
 
+  - name: one-power-of-two
+    about: Seen from further up too, as a world of broad, rounded features is flat at the deepest step.
+    for: {step: "[len(spacings) - 1, 1]"}
+    example: [cross: {at: 1048576, step_index: =step}]
+
   - name: powers-of-two
     about: Each power of two in the range, at the deepest step, where a seam stands out most.
     effort: normal
@@ -437,18 +500,26 @@ scenarios:
     steps: 1
 
   - name: usual-canvas
-    about: Large enough for an engine to share the work out, and for rare features to lie in an overlap.
+    about: Large enough for rare features to lie in an overlap.
     effort: normal
     when: 384 * spacings[-1] <= inputs.range_m
     example:
-      # The overlap comes first, since it is not held to a canvas that had other workers.
       - derive: {step_index: =len(spacings) - 1, extent: [216, 120], center: ["=101 * spacings[-1]", 0]}
       - restart
       - derive: {step_index: =len(spacings) - 1, extent: [384, 216]}
-      - for: {workers: "[2, 7] if 'workers' in capabilities else []"}
+
+  - name: shared-canvas
+    about: Large enough for an engine to share the work out.
+    needs: [workers]
+    when: 512 * spacings[-1] <= inputs.range_m
+    example:
+      - for: {workers: [1, 7]}
         do:
           - restart
-          - derive: {step_index: =len(spacings) - 1, extent: [384, 216], workers: =workers}
+          - derive:
+              step_index: =len(spacings) - 1
+              extent: ["=min(512, max_width)", "=min(288, max_height)"]
+              workers: =workers
 
   - name: largest-canvas
     effort: deep

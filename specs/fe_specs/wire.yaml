@@ -265,6 +265,7 @@ facts:
     missing: The keys that the canvas lacks, of width, height, the dense fields, courses and cliffs.
     dense_problems: For each dense field that is present, why it is not one PNG of the canvas's size sent as bin.
     sparse_problems: For each list that is present, why it is not a native list, or not the list that was given.
+    features: How many courses and cliffs it has.
   pixels:
     problems: For each readable PNG, why its channels are not those of `packing`. Present if `encode` is implemented.
     compared: How many values were compared with those given to `encode`.
@@ -284,6 +285,7 @@ invariants:
   - id: wire.demux
     says: Each of the six shapes reaches its own handler.
     why: One channel carries them all, so a new shape must not capture an older one.
+    uses: [handle, settle]
     checks:
       - when: frame.kind == 'good' and frame.step != 0
         assert: frame.reached == [frame.shape]
@@ -296,18 +298,27 @@ invariants:
   - id: wire.exclusive
     says: A frame with two or more markers is rejected, whatever their values.
     why: Otherwise its meaning depends on the order in which the decoder happens to look.
+    uses: [handle]
+    pass_needs:
+      - &marker_served
+        when: frame.kind == 'good' and frame.shape not in ['atlas', 'inputs'] and frame.reached == [frame.shape] and not frame.refused
+        about: a frame with one marker that was served
     when: frame.kind == 'many_markers'
     assert: frame.handlers == [] and frame.refused
 
   - id: wire.marker
     says: A lone marker that is not true is rejected.
     why: "A frame that says `browse: false` is neither a browse request nor a legacy one."
+    uses: [handle]
+    pass_needs: [*marker_served]
     when: frame.kind == 'untrue_marker'
     assert: frame.handlers == [] and frame.refused
 
   - id: wire.no_fallthrough
     says: A malformed marked frame is an error, never another shape.
     why: The legacy request has no marker, so a decoder that tries each shape in turn ends up there.
+    uses: [handle]
+    pass_needs: [*marker_served]
     checks:
       - when: frame.kind == 'malformed'
         assert: frame.handlers == [] and frame.refused
@@ -319,6 +330,8 @@ invariants:
     says: A truncated frame, trailing bytes, a wrong type or an oversized extent is rejected, and the next good frame
       is served.
     why: One bad frame must not end the session, or make the server derive billions of cells.
+    uses: [handle, settle]
+    pass_needs: [{when: frame.served_before, about: a frame that was served before a bad one and sent again after it}]
     checks:
       - when: frame.kind in ['broken', 'scalar', 'oversized']
         assert: frame.handlers == [] and frame.refused
@@ -330,22 +343,32 @@ invariants:
   - id: wire.echo
     says: The reply echoes body, step and centre, beyond 2^53 too.
     why: The client tells a current reply from a stale one by nothing else.
+    uses: [handle]
+    pass_needs:
+      - {when: "op in ['request', 'poll'] and abs(args.x) > 9007199254740992 and echo.got == echo.asked", about: a reply to a request beyond 2^53}
     assert: echo.got == echo.asked
 
   - id: wire.status
     says: There is a canvas exactly when the status is Ready.
     why: The client swaps its picture on Ready, and keeps it on anything else.
+    uses: [handle]
+    pass_needs:
+      - &canvas_served {when: op != 'encode' and reply.has_canvas, about: a request that was served with a canvas}
     assert: reply.status in ['Ready', 'Pending', 'Error'] and reply.has_canvas == (reply.status == 'Ready')
 
   - id: wire.pending_ends
     says: Repeating a pending request reaches Ready or Error within 10 tries, settling between them.
     why: The client asks again for as long as it is told to wait.
+    uses: [handle, settle]
+    pass_needs: [{when: polling.tries > 1, about: a request that was pending}]
     when: polling.status != 'unreadable'
     assert: polling.status != 'Pending' and polling.tries <= pending_tries
 
   - id: wire.flat
     says: One dedicated message, with no wrapper, carries all nine fields.
     why: The fields come from one pass over the cells, and a client should never hold half a canvas.
+    uses: [handle]
+    pass_needs: [*canvas_served]
     checks:
       - assert: answer.messages == 1 and answer.problem == null
       - assert: canvas.missing == []
@@ -353,12 +376,18 @@ invariants:
   - id: wire.dense
     says: Each dense field is one PNG of the canvas's size, sent as bin.
     why: Bytes that are written as an array of integers take half as much room again, and decode far more slowly.
+    uses: [handle]
+    pass_needs: [*canvas_served]
     assert: canvas.dense_problems == []
 
   - id: wire.lossless
     says: Every legal value survives in 8-bit channels, and an illegal one is an error.
     why: Some engines drop the low byte of a 16-bit sample, and a cast turns settlement 256 into none.
     needs: [packing]
+    uses: [encode]
+    pass_needs:
+      - {when: pixels.compared > 0, about: values that were read back}
+      - {when: not encoding.legal, about: a value that does not fit}
     checks:
       - assert: pixels.problems == []
       - when: pixels.compared > 0
@@ -368,11 +397,16 @@ invariants:
   - id: wire.sparse
     says: Courses and cliffs are native lists, when empty too.
     why: They are rare, and are drawn as lines at the screen's resolution.
+    pass_needs:
+      - {when: canvas.features == 0, about: a canvas with no courses and no cliffs}
+      - {when: canvas.features > 0, about: a canvas with courses or cliffs}
     assert: canvas.sparse_problems == []
 
   - id: wire.step_zero
     says: Step 0 uses the same request and reply as the others.
     why: Otherwise the client has to speak two protocols on one ladder.
+    uses: [handle, settle]
+    pass_needs: [{when: form.step_zero == form.others, about: a canvas of step 0 and one of another step}]
     checks:
       - when: frame.kind == 'good' and frame.step == 0
         assert: frame.reached == ['step_canvas'] and not (frame.in_range and frame.refused)
@@ -381,6 +415,8 @@ invariants:
   - id: wire.legacy
     says: Legacy replies are the same bytes with and without step traffic in between.
     why: The old viewer goes on using them until it is retired.
+    uses: [handle]
+    pass_needs: [*canvas_served]
     assert: legacy.mixed == legacy.alone
 
 scenarios:

@@ -121,6 +121,34 @@ class Polling(Throttled):
         self.dirty = True
 
 
+class Idle(Throttled):
+    def move(self, x, y):
+        self.at, self.lit = (x, y), set()
+
+    def put(self, text):
+        pass
+
+
+class NeverLoads(Throttled):
+    def unpack(self, text):
+        return set()
+
+
+class LateAndNeverFlushes(Throttled):
+    inputs = {"fixed_size": True, "fixed_radius": True}
+    reset = None
+
+    def changed(self):
+        self.dirty = True
+        self.clock.cancel(self.timer)
+        self.timer = self.clock.after(2000, self.save)
+
+    def leave(self):
+        self.name, self.dirty = None, False
+
+    close = leave
+
+
 class NeverSaves(Throttled):
     def put(self, text):
         pass

@@ -68,6 +68,36 @@ def test_cheats_fail(design, scenario, broken):
     assert broken in ids_with(check(impl=f"{DESIGNS}:{design}", suites=["fog"], scenarios=[scenario]), "failed")
 
 
+def test_an_engine_that_does_nothing_passes_nothing():
+    assert ids_with(check(impl=f"{DESIGNS}:Idle", suites=["fog"]), "passed") == set()
+
+
+def test_an_engine_that_never_loads_is_not_credited_with_its_saves():
+    passed = ids_with(check(impl=f"{DESIGNS}:NeverLoads", suites=["fog"]), "passed")
+    assert passed == {"fog.states", "fog.reveal", "fog.explored"}
+
+
+@pytest.mark.parametrize(("missing", "still_passed"), [("move", 1), ("leave", 15), ("reset", 15)])
+def test_a_missing_operation_costs_the_promises_that_need_it(tmp_path, missing, still_passed):
+    source = f"from fe_reference.fog.adapter import ReferenceFog\nclass Lacking(ReferenceFog): {missing} = None"
+    verdict = check(impl=str(write(tmp_path, "lacking.py", source)), suites=["fog"])
+    lost = {"move": "fog.max_loss", "leave": "fog.flush", "reset": "fog.reset"}[missing]
+    assert lost in ids_with(verdict, "not-exercised")
+    assert (len(ids_with(verdict, "passed")), verdict.report.exit_code) == (still_passed, 3)
+
+
+def test_bad_saves_are_checked_on_an_engine_that_saves_late():
+    verdict = check(impl=f"{DESIGNS}:LateAndNeverFlushes", suites=["fog"], set={"debounce_ms": 500})
+    assert "fog.debounce" in ids_with(verdict, "failed")
+    assert "fog.bad_save" in ids_with(verdict, "passed")
+    assert ids_with(verdict, "not-exercised") == {"fog.reset"}
+
+
+def test_a_walk_outlasts_max_loss_however_short_the_debounce():
+    verdict = check(suites=["fog"], scenarios=["long-walk"], set={"debounce_ms": 50})
+    assert "fog.max_loss" in ids_with(verdict, "passed")
+
+
 def test_an_adapter_that_drops_the_kept_clock_gets_no_verdict(tmp_path):
     source = """
         from fe_reference.fog.adapter import ReferenceFog

@@ -1,6 +1,7 @@
 """Correct generators of other designs pass, and idle or careless ones fail for the right reason."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -55,9 +56,15 @@ def test_an_ocean_round_the_origin_is_not_taken_for_a_constant():
     assert max(step.facts["variety"]["pairs"] for step in play.played(300)) < target.setup.params["probes"] / 2
 
 
-def test_the_usual_canvas_meets_both_an_overlap_and_other_workers():
-    verdict = check(scenarios=["usual-canvas"], effort="normal", **ONE_LADDER)
-    assert ids_with(verdict, "passed") >= {"terrain.window", "terrain.workers"}
+@pytest.mark.skipif(sys.platform != "linux", reason="threads are watched on Linux")
+@pytest.mark.parametrize(("design", "status"), [("Threaded", "passed"), ("IgnoresWorkers", "unsupported")])
+def test_workers_pass_only_if_they_share_the_work(design, status):
+    verdict = check(impl=f"{WORLDS}:{design}", scenarios=["shared-canvas"], **ONE_LADDER)
+    assert "terrain.workers" in ids_with(verdict, status)
+
+
+def test_a_flat_world_is_credited_only_with_its_limits():
+    assert ids_with(check(impl=f"{WORLDS}:Flat", **ONE_LADDER), "passed") == {"terrain.limits"}
 
 
 def test_empty_lists_earn_no_pass():

@@ -48,8 +48,8 @@ def test_values_are_compared_and_not_bytes(observer):
 
 def test_an_even_window_has_its_extra_cell_before_the_centre(observer):
     derive(observer, [7, 8])
-    assert derive(observer, [8], extent=[1, 1])["overlap"] == {"differing": 0}
-    assert derive(observer, [8], extent=[1, 1], center=[-1, 0])["overlap"] == {"differing": 1}
+    assert derive(observer, [8], extent=[1, 1])["overlap"]["differing"] == 0
+    assert derive(observer, [8], extent=[1, 1], center=[-1, 0])["overlap"]["differing"] == 1
     assert "overlap" not in derive(observer, [9], extent=[1, 1], center=[1, 0])
 
 
@@ -66,7 +66,7 @@ def test_an_even_window_has_its_extra_cell_before_the_centre(observer):
 def test_a_repeat_says_what_changed_around_it(observer, between, circumstances):
     derive(observer)
     derive(observer, **between)
-    assert {name for name, value in derive(observer)["repeat"].items() if value} == circumstances
+    assert {name for name, value in derive(observer)["repeat"].items() if value} - {"varied"} == circumstances
 
 
 def test_a_new_process_that_differs_is_not_blamed_on_order_too(observer):

@@ -52,6 +52,14 @@ def test_a_faulty_server_fails(design, broken):
         assert film.problem is None
 
 
+def test_a_server_that_refuses_every_frame_is_credited_only_with_its_encoder():
+    assert ids_with(run(f"{DESIGNS}:RejectsAll"), "passed") == {"wire.lossless", "wire.sparse"}
+
+
+def test_a_server_that_is_never_pending_is_not_credited_with_ending_it():
+    assert ids_with(run(f"{DESIGNS}:Eager"), "unsupported") == {"wire.pending_ends"}
+
+
 def test_a_signed_step_is_caught_without_luck():
     assert ids_with(run(f"{DESIGNS}:SignedStep", scenarios=["far-steps"]), "failed") == {"wire.echo"}
 

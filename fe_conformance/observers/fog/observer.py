@@ -57,7 +57,7 @@ class FogObserver(Observer):
         if self.visit and (reply.effects or step.op == "break_store"):
             self.visit.undisturbed = False
         if self.store.refusals:
-            facts["trouble"] = {"refusals": self.store.refusals}
+            facts["trouble"] = {"refusals": self.store.refusals, "refused": sorted(self.store.refused)}
         if self.store.saves:
             self._after_saves(facts, flushing=step.op in _FLUSHES)
         if step.op in RESTARTS:
@@ -81,7 +81,7 @@ class FogObserver(Observer):
         visit = self.visit = Visit(entered, **spawn, visible=visible, explored=visible.copy())
         visit.unmerged = "read" in self.store.refused
         states = visit.parse(reply)
-        visit.active_at = self.now
+        visit.active_at = visit.moving_since = self.now
         if states is None:
             facts["load"] = entered.load(visible.view(np.uint8), visible, readable=False)
         else:
@@ -100,6 +100,8 @@ class FogObserver(Observer):
     def _move(self, facts: Facts, reply: Reply, **change: Any) -> None:
         visit = self.visit
         assert visit
+        if self.now - visit.active_at >= self.setup.params["debounce_ms"]:
+            visit.moving_since = self.now
         vars(visit).update(change, active_at=self.now)
         visit.visible = self._sight(visit)
         visit.explored |= visit.visible
@@ -134,7 +136,8 @@ class FogObserver(Observer):
         if (visit := self.visit) and visit.changed_at is not None and not self.store.refused:
             until = self.store.saves[0] if self.store.saves else self.now
             age, still = until - visit.changed_at, until - visit.active_at
-            facts["unsaved"] = {"age_ms": age, "still_ms": still, "resumed": visit.resumed}
+            moving = visit.active_at - visit.moving_since
+            facts["unsaved"] = {"age_ms": age, "still_ms": still, "moving_ms": moving, "resumed": visit.resumed}
 
     def _read(self, facts: Facts, reply: Reply) -> None:
         assert self.visit
@@ -149,9 +152,10 @@ class FogObserver(Observer):
         else:
             visit.zone.forget()
             visit.unmerged = False
-        visit.changed_at = visit.saved_at = None
         around, states = self._sight(visit), visit.parse(reply)
         facts["wipe"] = {"survivors": 0 if states is None else count(states == 1)}
+        facts["wipe"]["pending"] = visit.changed_at is not None
+        visit.changed_at = visit.saved_at = None
         # The player's surroundings may wait for the next move, and need not count as a change to save.
         visit.visible = np.zeros_like(around) if states is not None and not (states >= 2).any() else around
         visit.explored, visit.states = visit.visible.copy(), None
@@ -186,7 +190,7 @@ class FogObserver(Observer):
         for zone in self.zones.values():
             zone.restarted = True
             if step.op == "damage" and seen["changed"]:
-                zone.bad = True
+                zone.damage = step.args["how"]
         if step.op == "plant":
             args = step.args
             zone = self._zone(args["zone"], args["seed"], args["width"], args["height"])

@@ -64,5 +64,5 @@ class Store:
                 save["problem"] = f"its header says {tiles.shape[1]}x{tiles.shape[0]}"
             elif zone and tiles.shape == zone.known.shape:
                 save["wrong_tiles"] += 0 if zone.unsure or zone.unread_moves else count(tiles > zone.known)
-                save["wrong_tiles"] += 0 if zone.bad else count(zone.due > tiles)
+                save["wrong_tiles"] += 0 if zone.damage else count(zone.due > tiles)
         return save

@@ -34,6 +34,7 @@ class Visit:
     changed_at: float | None = None
     """When the oldest change that no write has followed was made."""
     active_at: float = 0
+    moving_since: float = 0
     saved_at: float | None = None
     resumed: bool = False
 

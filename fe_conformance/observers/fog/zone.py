@@ -14,7 +14,8 @@ class Zone:
         self._ever = np.zeros((0, 0), bool)
         """Covers every size that the zone has had. `known` is a view of it."""
         self.sizes: set[tuple[int, int]] = set()
-        self.restarted = self.planted = self.bad = self.was_reset = self.outage = False
+        self.restarted = self.planted = self.was_reset = self.outage = False
+        self.damage: str | None = None
         self.unread_moves = False
         """The player has moved since the grid was last read."""
         self.unsure = False
@@ -26,7 +27,7 @@ class Zone:
         if self.size == (width, height):
             return
         # An engine may drop, crop or keep the other size's save, so nothing is owed from it.
-        self.bad = bool(self.sizes)
+        self.damage = "size" if self.sizes else None
         self.size = width, height
         self.sizes.add(self.size)
         self._ever = resized(self._ever, max(width, self._ever.shape[1]), max(height, self._ever.shape[0]))
@@ -49,7 +50,7 @@ class Zone:
         if len(self.sizes) == 1:
             self._ever[:] = False
             self.unsure = self.unread_moves = False
-        self.bad = self.planted = False
+        self.damage, self.planted = None, False
         self.was_reset = True
         self.owe_nothing()
 
@@ -77,7 +78,8 @@ class Zone:
         facts = {
             "restarted": self.restarted,
             "planted": self.planted,
-            "bad": self.bad,
+            "bad": bool(self.damage),
+            "damage": self.damage,
             "was_reset": self.was_reset,
             "outage": self.outage or not readable,
             "tiles": count(loaded),
@@ -95,8 +97,8 @@ class Zone:
         if readable:
             # Tiles that only memory held while the store was failing can come back without having been stored.
             proven = loaded if self.restarted or not self.outage else loaded & self.due
-            self.due = proven if self.bad else proven | (self.due & spawn)
-            self.bad = self.outage = False
+            self.due = proven if self.damage else proven | (self.due & spawn)
+            self.damage, self.outage = None, False
         self.restarted = self.planted = False
         return facts
 

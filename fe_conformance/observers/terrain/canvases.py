@@ -86,6 +86,10 @@ class Comparison(NamedTuple):
             wrong |= self.wrong_in(field)
         return int(np.count_nonzero(wrong))
 
+    def varied(self) -> bool:
+        parts = (self.later.part(field, self.window) for field in self.later.fields)
+        return any(unequal(part, part[:1, :1]).any() for part in parts)
+
     def list_counts(self) -> tuple[int, int]:
         """How many things were compared, and how many of them differ."""
         if self.earlier.window != self.later.window:

@@ -1,20 +1,34 @@
 """Carries out restarts, and the steps that derive several canvases."""
 
+import sys
 from typing import Any
 
 from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.terrain.canvases import Misshapen, decode
 from fe_conformance.observers.terrain.observer import TerrainObserver
 from fe_conformance.observers.terrain.surveys import SURVEYS
+from fe_conformance.observers.terrain.threads import Usage
 from fe_conformance.observers.terrain.windows import Window
 from fe_conformance.steps import Json, Reply, Step
 
 # A zone that nobody lives in, in the form that needs no time zone database.
 _ELSEWHERE = {"PYTHONHASHSEED": "7919", "TZ": "ELS-13:17"}
+# A smaller canvas is over so soon that a runtime's own threads, which compile and collect, would pass for workers.
+_MEASURED_CELLS = 384 * 216
+
+
+def _worth_sharing(request: Json) -> bool:
+    return bool(request["workers"] > 1 and request["extent"][0] * request["extent"][1] >= _MEASURED_CELLS)
 
 
 class TerrainDriver(Driver[TerrainObserver]):
+    def drives(self, step: Step) -> bool:
+        return sys.platform == "linux" and step.op == "derive" and _worth_sharing(step.args)
+
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
+        if step.op == "derive":
+            before = Usage.of(link.pid)
+            return link.call("derive", step.args), {"shared": Usage.of(link.pid).shared_since(before)}
         if step.op == "restart":
             return self._restart(link, step.args["new_process"]), None
         if step.op == "overask":

@@ -38,7 +38,7 @@ class TerrainObserver(Observer):
         self.canvas, self.survey, self.matches = None, None, {}
         try:
             if step.op == "derive":
-                return self._derived(step.args, reply)
+                return self._derived(step.args, reply) | ({"work": seen} if seen else {})
             if step.op in SURVEYS:
                 return self._surveyed(step, reply, seen)
         except Misshapen as problem:
@@ -77,6 +77,8 @@ class TerrainObserver(Observer):
             self._match("floored", floored, record)
         for group, match in self.matches.items():
             facts.setdefault(group, {})["differing"] = match.differing
+            if group != "lists":
+                facts[group]["varied"] = match.comparison.varied()
         return facts
 
     def _compared(self, record: Record) -> Facts:

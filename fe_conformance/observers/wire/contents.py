@@ -22,6 +22,7 @@ def canvas_facts(canvas: Any, params: Json, given: Json | None) -> Facts:
             "missing": [key for key in ("width", "height", *params["field_types"], *SPARSE) if key not in canvas],
             "dense_problems": dense,
             "sparse_problems": [f"{name}: {why}" for name in SPARSE if (why := _sparse_problem(canvas, name, given))],
+            "features": sum(len(items) for items in map(canvas.get, SPARSE) if isinstance(items, list)),
         }
     }
     if pngs:

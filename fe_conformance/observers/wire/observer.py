@@ -89,9 +89,11 @@ class WireObserver(Observer):
         refused = not handlers and _refused(reply, messages)
         in_range = frame.kind == "good" and frame.request is not None and self._in_range(frame.request)
         served_before = self._served.pop(frame.data, False)
+        # A request that is only pending may yet end in an error, through no fault of a bad frame.
+        done = not any(meaning_of(message) == "Pending" for message in messages)
         if frame.kind not in ("good", "unservable"):
             self._served = dict.fromkeys(self._served, True)
-        elif frame.kind == "good" and reached == [frame.shape] and not (in_range and refused):
+        elif frame.kind == "good" and done and reached == [frame.shape] and not (in_range and refused):
             self._served[frame.data] = False
         return {
             "kind": frame.kind,

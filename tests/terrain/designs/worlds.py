@@ -1,5 +1,7 @@
 """Generators that share nothing with the reference. Those above the line are correct, each in an awkward way."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from fe_conformance.sdk import Rejected
@@ -121,6 +123,24 @@ class ClippedRivers(Plain):
         xs, ys, bend = self.xs.tolist(), self.ys.tolist(), 4 * self.spacing
         along = [xs[0], *(x for x in xs[1:-1] if x % bend == 0), xs[-1]][:: 1 if len(xs) % 2 else -1]
         return canvas | {"rivers": [{"points": [[x, y] for x in along]} for y in ys if y % bend == 0]}
+
+
+class Threaded(Plain):
+    """Has a pool for each request, and gives each worker a band of rows."""
+
+    capabilities = ("workers",)
+
+    def derive(self, workers, **request):
+        self.workers = workers
+        return super().derive(workers=workers, **request)
+
+    def height(self, seed, x, y):
+        with ThreadPoolExecutor(self.workers) as pool:
+            return np.vstack(list(pool.map(lambda rows: fractal(seed, x, rows), np.array_split(y, self.workers))))
+
+
+class IgnoresWorkers(Plain):
+    capabilities = ("workers",)
 
 
 # ---- Wrong from here on.
