@@ -1,5 +1,6 @@
 """The plain data that passes between the harness's layers."""
 
+import json
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,11 @@ Facts = dict[str, Any]
 
 UNCAUGHT = "uncaught"
 """The error type of an exception that escaped the implementation. No operation may expect it."""
+
+
+def as_json(value: Any) -> Any:
+    """The value as a file would give it back: with text for every key, and null for what is no number."""
+    return json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +39,16 @@ class Reply(Struct, omit_defaults=True, forbid_unknown_fields=True):
     effects: list[list[Any]] = []
     """Calls on the host, in order, each `[name, field, ...]` as the spec's `effects` declare."""
     paused: Any = None
+
+
+class Comparison(Struct, frozen=True):
+    """The two sides of a comparison that was false, each with the expression that gave it."""
+
+    actual: Any
+    sign: str
+    expected: Any
+    actual_text: str
+    expected_text: str
 
 
 class Claim(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -81,7 +81,7 @@ def test_generated_steps_are_legal_and_fit_their_schemas(suite):
             cases = Cases(target, scenario, 2, "quick")
             for steps in cases:
                 drawn += len(steps)
-                assert target.kit.legal(target.setup, steps), name
+                assert target.legal(steps), name
                 for step in steps:
                     fits = target.suite.operations[step.op].args_validator
                     assert fits.is_valid(step.args), (name, step.op, first_problem(fits, step.args))

@@ -6,10 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from fe_conformance.engine.state import changed
 from fe_conformance.spec.json_file import read_versioned, write_atomically
-from fe_conformance.steps import Facts, Json, Reply, Setup, Step
+from fe_conformance.steps import Comparison, Facts, Json, Reply, Setup, Step
 
-CASE_FORMAT = 1
+CASE_FORMAT = 2
 
 
 class Played(Struct, omit_defaults=True):
@@ -21,6 +22,10 @@ class Played(Struct, omit_defaults=True):
     reply: Reply | None = None
     seen: Any = None
     facts: Facts = {}
+    changes: list[tuple[list[Any], Any]] = []
+    """What it did to the spec's state: the path to each part that it set, and the new value."""
+    sentence: str = ""
+    """Its operation's `told_as`."""
 
     @property
     def step(self) -> Step:
@@ -35,8 +40,13 @@ class Case(Struct, kw_only=True):
     """None when the case shows a fault of the adapter."""
     says: str = ""
     why: str = ""
+    sentence: str = ""
+    """The failing check's `fails_as`, with its values. Empty if it has none."""
     detail: str = ""
     """The expression with the values that broke it, or the fault's cause."""
+    comparison: Comparison | None = None
+    variables: Json = {}
+    """The values of the failing check's `for`."""
     failed_step: int = 0
     """Counted from 1, as in all output. 0 is start-up."""
     confirmed: bool = True
@@ -50,6 +60,8 @@ class Case(Struct, kw_only=True):
     operations: list[str] = []
     capabilities: dict[str, Json] = {}
     inputs: Json = {}
+    state: Json = {}
+    """The spec's state before the first step."""
     stderr: str = ""
     begin: Reply = field(default_factory=Reply)
     steps: list[Played]
@@ -57,6 +69,14 @@ class Case(Struct, kw_only=True):
     @property
     def setup(self) -> Setup:
         return Setup(self.suite, self.profile, self.params, self.operations, self.capabilities, self.inputs)
+
+
+def states_of(case: Case) -> list[Json]:
+    """The spec's state after each step."""
+    states = [case.state]
+    for step in case.steps:
+        states.append(changed(states[-1], step.changes))
+    return states[1:]
 
 
 def load_case(path: Path) -> Case:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from fe_conformance.adapter.link import AdapterLink
 from fe_conformance.engine.cases import Case
-from fe_conformance.engine.judge import Judge
+from fe_conformance.engine.judge import Finding, Judge
 from fe_conformance.engine.play import Escaped, Play
+from fe_conformance.engine.review import narrate
 from fe_conformance.engine.shrink import shrink
 from fe_conformance.engine.target import Target
 from fe_conformance.steps import Step
@@ -73,15 +74,18 @@ class Evidence:
     def case(self, play: Play, id: str | None, log: str, confirmed: bool = True) -> Case:
         setup = self.target.setup
         invariant = self.target.suite.invariants[id] if id else None
-        step, detail = play.found[id] if id else (play.reached, str(play.fault))
-        return Case(
+        finding = play.found[id] if id else Finding(play.reached, str(play.fault))
+        case = Case(
             suite=setup.suite,
             profile=setup.profile,
             invariant=id,
             says=invariant.says if invariant else "",
             why=invariant.why if invariant else "",
-            detail=detail,
-            failed_step=step,
+            sentence=finding.sentence,
+            detail=finding.detail,
+            comparison=finding.comparison,
+            variables=finding.variables,
+            failed_step=finding.step,
             confirmed=confirmed,
             scenario=self.scenario,
             whole=bool(invariant and invariant.over),
@@ -93,5 +97,7 @@ class Evidence:
             inputs=setup.inputs,
             stderr=log,
             begin=play.begin,
-            steps=play.played(step),
+            steps=play.played(finding.step),
         )
+        narrate(case, self.target)
+        return case

@@ -1,21 +1,17 @@
 """Makes a scenario's cases. Each is plain data, complete before its first step runs."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
-from typing import Any
 
+from fe_conformance.engine.drawing import Drawing
 from fe_conformance.engine.shapes import Shape, draw_shapes
 from fe_conformance.engine.target import Target
-from fe_conformance.engine.values import drawer
-from fe_conformance.observers.base import Generator
+from fe_conformance.spec.expansion import Expansion
 from fe_conformance.spec.model import EFFORTS, Effort, Scenario
-from fe_conformance.spec.schemas import object_schema
-from fe_conformance.spec.written import Expansion
 from fe_conformance.steps import Step
 
 _CASES = {"quick": 0.1, "normal": 1, "deep": 10}
-_SCHEMA_TRIES = 100
 
 
 def reason_to_skip(target: Target, scenario: Scenario, effort: Effort) -> str:
@@ -34,7 +30,6 @@ class Cases:
         sampler = self._random if effort == "quick" and scenario.kind == "sweep" else None
         self._expansion = Expansion(target.constants, sampler)
         self._runnable = frozenset(target.setup.operations)
-        self._drawers = {name: drawer(object_schema(it.args)) for name, it in target.suite.operations.items()}
         self.dropped = 0
         """Cases that need a missing operation, or do not keep to the declared inputs."""
 
@@ -54,7 +49,7 @@ class Cases:
         for variables in self._expansion.rounds(variants, {}):
             steps = self._expansion.steps(variants.body, variables)
             runnable = self._runnable.issuperset(step.op for step in steps)
-            yield steps if runnable and self._target.kit.legal(self._target.setup, steps) else None
+            yield steps if runnable and self._target.legal(steps) else None
 
     def _drawn(self) -> Iterator[list[Step] | None]:
         scenario = self._scenario
@@ -63,43 +58,16 @@ class Cases:
             yield None
             return
         count = math.ceil(scenario.cases * _CASES[self._effort])
+        target, drawing = self._target, Drawing(self._target)
         for shape in draw_shapes(count, len(names), self._random.getrandbits(60)):
-            steps = self._expand(shape, names)
-            kept = [step for step in steps if step.op in self._runnable]
-            yield kept if len(kept) == len(steps) or self._target.kit.legal(self._target.setup, kept) else None
+            steps = self._expand(drawing, shape, names)
+            yield steps if drawing.own_steps_only or target.kit.legal(target.setup, steps) else None
 
-    def _expand(self, shape: Shape, names: list[str]) -> list[Step]:
+    def _expand(self, drawing: Drawing, shape: Shape, names: list[str]) -> list[Step]:
         scenario = self._scenario
         random = Random(self._random.getrandbits(64) ^ shape.entropy)
-        generator = self._target.kit.generator(self._target.setup, random, shape.edges)
+        drawing.new_case(random, shape.edges)
         names = [name for name, off in zip(names, shape.off, strict=True) if not off] or names
         weights = [scenario.weights[name] for name in names]
         middle = random.choices(names, weights, k=math.ceil(scenario.steps * shape.length))
-        draws = {name: self._drawing(name, generator) for name in (*scenario.start, *names, *scenario.finish)}
-        steps: list[Step] = []
-        for name in (*scenario.start, *middle, *scenario.finish):
-            drawn = draws[name]()
-            if isinstance(drawn, list):
-                steps += drawn
-            elif drawn is not None:
-                steps.append(Step(name, drawn))
-        return steps
-
-    def _drawing(self, name: str, generator: Generator) -> Callable[[], Any]:
-        method: Callable[[], Any] | None = getattr(generator, name, None)
-        if callable(method):
-            return method
-        if name not in self._drawers:
-            raise self._scenario.node.error(f"the observer has no generator for the pattern {name!r}.")
-        draw, valid = self._drawers[name], self._target.suite.operations[name].args_validator.is_valid
-
-        def from_schema() -> Any:
-            tries = 0
-            while not valid(args := draw(generator.random, generator.edges)):
-                if (tries := tries + 1) > _SCHEMA_TRIES:
-                    raise self._scenario.node.error(
-                        f"no arguments that fit {name} could be drawn. Give them `examples`."
-                    )
-            return args
-
-        return from_schema
+        return [step for name in (*scenario.start, *middle, *scenario.finish) for step in drawing.named(name)]

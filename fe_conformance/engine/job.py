@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from fe_conformance.engine.cases import Case, load_case
+from fe_conformance.engine.review import upgrade
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.spec.catalog import Catalog, read_specs
 from fe_conformance.spec.config import Config, KnownFailure, Settings, name_within
@@ -115,6 +116,7 @@ def check_case(case: Case, path: str, catalog: Catalog) -> Suite:
             raise UserError(f"{path}: {suite.name} has no param {name!r}. Did you mean {meant[0]!r}?")
     for name in case.params.keys() & suite.params.keys():
         check_value(Node(case.params[name], path, 0, {}), suite.params[name], name)
+    upgrade(case, suite)
     for number, step in enumerate(case.steps, 1):
         operation = suite.operations.get(step.op)
         if operation is None or operation.by == "driver" or not operation.args_validator.is_valid(step.args):

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from fe_conformance.adapter.link import AdapterLink
 from fe_conformance.adapter.replies import decode_reply
 from fe_conformance.engine.cases import Played
-from fe_conformance.engine.judge import Judge, Violation
+from fe_conformance.engine.judge import Finding, Judge
+from fe_conformance.engine.rules import Violation
 from fe_conformance.engine.target import Target
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.base import Driver
@@ -18,12 +19,6 @@ from fe_conformance.steps import UNCAUGHT, Facts, Reply, Step
 _BATCH = 128
 # Beyond this a case keeps its steps but not their replies, or a thrashing sweep would fill the memory.
 _RECORDED_BYTES = 32 << 20
-
-
-class Finding(NamedTuple):
-    step: int
-    """Counted from 1."""
-    detail: str
 
 
 class Escaped(AdapterFault):
@@ -148,4 +143,4 @@ class Play:
         for violation in violations:
             id = violation.invariant.id
             if id not in self.found and id not in self._muted:
-                self.found[id] = Finding(self.reached, self._judge.explain(violation))
+                self.found[id] = self._judge.finding(violation, self.reached)

@@ -166,10 +166,8 @@ class Runner:
             outcome.skipped = f"{case.invariant} is unsupported: {target.unsupported[case.invariant]}"
         elif missing := sorted({step.op for step in steps} - set(target.setup.operations)):
             outcome.skipped = f"the implementation cannot run the operation {missing[0]}"
-        elif not target.kit.legal(target.setup, steps):
-            outcome.skipped = (
-                "its steps are out of order, or do not keep to the inputs that the implementation declares"
-            )
+        elif refusal := target.refusal(steps):
+            outcome.skipped = refusal
         else:
             judge = Judge(target.invariants, target.constants, case.scenario)
             play = Play(target, link, judge, steps, whole=case.whole, debug_step=case.failed_step * self._debug)

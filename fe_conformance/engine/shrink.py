@@ -63,7 +63,7 @@ class _Shrinker:
         if not steps or key in self._tried:
             return False
         self._tried.add(key)
-        failed_at = self._target.kit.legal(self._target.setup, steps) and self._fails_at(steps)
+        failed_at = self._target.legal(steps) and self._fails_at(steps)
         if failed_at:
             self.best = steps[:failed_at]
         return bool(failed_at)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from fe_conformance.engine.runner import Outcome
+from fe_conformance.spec.checks import Check
 from fe_conformance.spec.config import Settings, Waiver
-from fe_conformance.spec.model import Check, Invariant, Suite
+from fe_conformance.spec.model import Invariant, Suite
 
 Status = Literal["passed", "failed", "known-failure", "unsupported", "not-exercised", "error"]
 
@@ -71,11 +72,11 @@ class ProfileRun:
             return Standing("unsupported", f"it needs {left_out[0]}, which is not applicable: {reason}")
         if any(outcome.faults or outcome.abandoned for outcome in outcomes):
             return Standing("error", "the adapter broke down, so not every step was checked")
-        if invariant.slips:
-            return Standing("not-exercised", " ".join(invariant.slips))
+        if invariant.pitfalls:
+            return Standing("not-exercised", " ".join(invariant.pitfalls))
         missing = self._lacking(invariant, self._missing)
-        tried = {about for outcome in outcomes for owner, about in outcome.tried if owner == id}
-        untried = [trial.about for trial in invariant.pass_needs if trial.about not in tried]
+        tried = [about for outcome in outcomes for owner, about in outcome.tried if owner == id]
+        untried = invariant.why_untried(tried)
         if self.checks(id) and not (missing or untried):
             return Standing("passed")
         if (missing or not self.checks(id)) and (waiver := self._waiver(invariant)):
@@ -86,7 +87,7 @@ class ProfileRun:
         if not self.checks(id) and (excuse := self._never_run(invariant)):
             return excuse
         if untried:
-            return Standing("unsupported", f"never tried: {'; '.join(untried)}")
+            return Standing("unsupported", untried)
         return Standing("not-exercised", _NEVER_AROSE)
 
     def _never_run(self, invariant: Invariant) -> Standing | None:

@@ -3,11 +3,12 @@
 import importlib.metadata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from msgspec.structs import replace
 
+from fe_conformance.engine.state import Guards
 from fe_conformance.errors import AdapterFault, suggest
 from fe_conformance.observers.base import Driver, Kit
 from fe_conformance.spec.model import Invariant, Suite
@@ -31,6 +32,9 @@ def kit_of(suite: Suite) -> Kit:
     kit = _observers()[name].load()
     if not isinstance(kit, Kit):
         raise suite.observer.error(f"the entry point {name!r} must name a Kit.")
+    for function, node in suite.functions.items():
+        if function not in kit.functions:
+            raise node.error(f"the observer's Kit has no function {function!r}. {suggest(function, kit.functions)}")
     return kit
 
 
@@ -47,7 +51,25 @@ class Target:
 
     @cached_property
     def constants(self) -> Json:
-        return self.setup.params | {"inputs": self.setup.inputs, "capabilities": self.setup.capabilities}
+        setup = self.setup
+        lent = {f"{name}()": partial(self.kit.functions[name], setup) for name in self.suite.functions}
+        return setup.params | {"inputs": setup.inputs, "capabilities": setup.capabilities} | lent
+
+    @cached_property
+    def guards(self) -> Guards:
+        return Guards(self.suite.model, self.constants)
+
+    def legal(self, steps: Sequence[Step]) -> bool:
+        """Whether a correct implementation must cope with these steps."""
+        return not self.refusal(steps)
+
+    def refusal(self, steps: Sequence[Step]) -> str:
+        """Why these steps are not legal. Empty if they are."""
+        if refused := self.guards.refusal(steps):
+            return refused
+        if self.kit.legal(self.setup, steps):
+            return ""
+        return "its steps are out of order, or do not keep to the inputs that the implementation declares"
 
     @cached_property
     def invariants(self) -> list[Invariant]:
@@ -68,7 +90,8 @@ class Target:
     @property
     def missing_operations(self) -> list[str]:
         wanted = [name for name in self.suite.adapter_operations if not self.lacks(self.suite.operations[name].needs)]
-        return [name for name in wanted if name not in self.setup.operations]
+        missing = [self.suite.operations[name] for name in wanted if name not in self.setup.operations]
+        return [it.name for it in missing if not (it.optional and it.optional.evaluate({}, self.constants))]
 
     def is_driven(self, step: Step, driver: Driver[Any]) -> bool:
         """Whether the step goes through `perform`, and not down the pipeline."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fe_conformance.adapter.link import AdapterLink
 from fe_conformance.engine.target import Target
 from fe_conformance.errors import AdapterFault
+from fe_conformance.spec.expansion import Expansion
 from fe_conformance.spec.model import Workload
-from fe_conformance.spec.written import Expansion
 from fe_conformance.steps import UNCAUGHT, Reply, Step
 
 # The quickest of a few rounds is the one that the machine disturbed least. A slow workload gets only one.
@@ -26,7 +26,7 @@ def time_workload(target: Target, link: AdapterLink, workload: Workload, size: i
     expansion = Expansion(target.constants)
     prepare, timed = (expansion.steps(script, {"size": size}) for script in (workload.prepare, workload.timed))
     steps = prepare + timed
-    if not {step.op for step in steps} <= set(target.setup.operations) or not target.kit.legal(target.setup, steps):
+    if not {step.op for step in steps} <= set(target.setup.operations) or not target.legal(steps):
         return None
     rounds: list[float] = []
     while len(rounds) < _ROUNDS and sum(rounds) < _ENOUGH_SECONDS:

@@ -1,7 +1,7 @@
 """What a suite supplies in Python. Each part is optional, and is made afresh for every case."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
@@ -131,6 +131,10 @@ def _anything_goes(setup: Setup, steps: Sequence[Step]) -> bool:
     return True
 
 
+def _as_it_is(step: Step, seen: Any) -> tuple[Step, Any]:
+    return step, seen
+
+
 @dataclass(frozen=True)
 class Kit:
     """What an entry point in the group `fe_conformance.observers` names."""
@@ -139,7 +143,10 @@ class Kit:
     generator: type[Generator] = Generator
     driver: type[Driver[Any]] = Driver
     legal: Callable[[Setup, Sequence[Step]], bool] = _anything_goes
-    """Whether a correct implementation must cope with these steps. The shrinker deletes any step and moves any
-    argument within its schema, so every precondition, and every declared input, has to be held here."""
+    """Whether a correct implementation must cope with these steps, where the spec's `requires` cannot say it."""
     lacks: Callable[[], Mapping[str, str]] = dict
     """The spec's `faults` that this platform cannot inject, each with the reason."""
+    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """The spec's `functions`. Each takes the `Setup` and then its arguments, gives plain JSON, and changes nothing."""
+    upgrade: Callable[[Step, Any], tuple[Step, Any]] = _as_it_is
+    """Takes a step of a format 1 case and its `seen`, and gives them as they are written today."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from fe_conformance.spec.model import GENERIC_FACTS, Invariant, Suite
+from fe_conformance.spec.model import Invariant, Suite
+from fe_conformance.spec.names import GENERIC_FACTS
 from fe_conformance.spec.schemas import brief
 
 
@@ -11,7 +12,7 @@ def conditions(invariant: Invariant) -> list[str]:
         "needs": invariant.needs,
         "needs, for a pass, one of": invariant.pass_needs_one_of,
         "needs, for a pass, the operations": invariant.uses,
-        "needs, for a pass, to have met": [trial.about for trial in invariant.pass_needs],
+        "needs, for a pass, to have met": [trial.about for trial in invariant.pass_needs if not trial.never],
         "only under": invariant.profiles,
         "over the whole of": invariant.over,
     }

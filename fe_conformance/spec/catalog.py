@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fe_conformance.errors import UserError, suggest
-from fe_conformance.spec.build import build_suite, names_in
+from fe_conformance.spec.build import build_suite
 from fe_conformance.spec.find import CONFIG_NAME, files_under
 from fe_conformance.spec.model import Invariant, Suite
+from fe_conformance.spec.names import names_in
 from fe_conformance.spec.schemas import SHIPPED, check_format
 from fe_conformance.spec.yaml_file import Node, Source, parse_yaml, read_source
 
 _EXTENSION_KEYS = ("format", "extends", "about", "params", "profiles", "invariants", "scenarios")
+_MODEL_KEYS = ("define", "state", "then", "requires", "per_case", "patterns")
 
 
 def read_specs(places: Iterable[str | Path]) -> list[Source]:
@@ -28,6 +30,11 @@ def read_specs(places: Iterable[str | Path]) -> list[Source]:
 
 def _shipped(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def _named_in(node: Node, kind: str) -> dict[str, Node]:
+    known = _shipped(SHIPPED / f"{kind}s")
+    return {name: parse_yaml(read_source(known[name])) for name in names_in(node, known, kind)}
 
 
 class Catalog:
@@ -49,8 +56,8 @@ class Catalog:
                 if name not in self.names:
                     raise file["extends"].error(f"there is no suite {name!r}. {suggest(name, self.names)}")
                 for key, node in file.items():
-                    if key not in _EXTENSION_KEYS:
-                        raise node.error(f"an extension cannot have {key!r}. {suggest(key, _EXTENSION_KEYS)}")
+                    if key not in (allowed := _EXTENSION_KEYS + _MODEL_KEYS):
+                        raise node.error(f"an extension cannot have {key!r}. {suggest(key, allowed)}")
                 self._extensions.setdefault(name, []).append(file)
         for name in (*self._own, *self._extensions):
             self.suite(name)
@@ -64,9 +71,8 @@ class Catalog:
             if name not in self.names:
                 raise UserError(f"There is no suite {name!r}. {suggest(name, self.names)}")
             base = self._own.get(name) or _parse(read_source(self._shipped[name]))
-            known = _shipped(SHIPPED / "parts")
-            parts = [parse_yaml(read_source(known[part])) for part in names_in(base.get("include"), known, "part")]
-            self._built[name] = build_suite(base, parts, self._extensions.get(name, []))
+            hosts, parts = _named_in(base.get("hosts"), "host"), _named_in(base.get("include"), "part")
+            self._built[name] = build_suite(base, hosts, list(parts.values()), self._extensions.get(name, []))
         return self._built[name]
 
     def suites(self, names: Sequence[str] = ()) -> list[Suite]:

@@ -1,20 +1,24 @@
 """A loaded suite."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from fe_conformance.spec.checks import Check
 from fe_conformance.spec.expressions import Expression
+from fe_conformance.spec.patterns import Pattern
+from fe_conformance.spec.pitfalls import pitfalls_in
 from fe_conformance.spec.schemas import Validator, object_schema, validator
-from fe_conformance.spec.slips import slips_in
-from fe_conformance.spec.written import Loop, Script
+from fe_conformance.spec.scope import Definition
+from fe_conformance.spec.sentences import Sentence
+from fe_conformance.spec.state import Model
+from fe_conformance.spec.written import Loop, Script, Template
 from fe_conformance.spec.yaml_file import Node
 from fe_conformance.steps import Json
 
 Effort = Literal["quick", "normal", "deep"]
 EFFORTS: tuple[Effort, ...] = ("quick", "normal", "deep")
-
-GENERIC_FACTS = ("op", "args", "result", "error", "effects", "earlier", "expect")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Operation:
     name: str
     about: str
     args: dict[str, Json]
+    defaults: dict[str, Template]
     sends: dict[str, Json] | None
     result: Json | None
     errors: dict[str, str]
@@ -29,6 +34,12 @@ class Operation:
     uses: list[str]
     needs: list[str]
     patience: float
+    optional: Expression | None
+    """Where this is true, an adapter may lack the operation."""
+    told_as: Sentence | None
+    host: str
+    """The host that carries it out, if one does."""
+    node: Node
 
     @cached_property
     def args_validator(self) -> Validator:
@@ -40,30 +51,13 @@ class Operation:
 
 
 @dataclass(frozen=True)
-class Check:
-    when: Expression | None
-    holds: Expression
-
-    @property
-    def parts(self) -> list[Expression]:
-        return [self.when, self.holds] if self.when else [self.holds]
-
-    @cached_property
-    def facts(self) -> frozenset[str]:
-        """The fact groups and generic facts that it names."""
-        return frozenset(name for part in self.parts for name in part.variables)
-
-    @cached_property
-    def expects(self) -> frozenset[str]:
-        return frozenset(member for part in self.parts for owner, member in part.members if owner == "expect")
-
-
-@dataclass(frozen=True)
 class Trial:
     """Something that must have happened at least once for an invariant to have been put to the test."""
 
     about: str
     check: Check
+    never: bool = False
+    """Whether it is the other way round: once is enough to stand in the way of a pass."""
 
 
 @dataclass(frozen=True)
@@ -78,13 +72,22 @@ class Invariant:
     profiles: list[str]
     over: list[str]
     checks: list[Check]
+    model: Model
     place: str
 
     @cached_property
-    def slips(self) -> list[str]:
+    def pitfalls(self) -> list[str]:
         """Why its conditions cannot check what they seem to."""
-        checks = [*self.checks, *(trial.check for trial in self.pass_needs)]
-        return [slip for check in checks for part in check.parts for slip in slips_in(part)]
+        of_trials = [it for trial in self.pass_needs for it in pitfalls_in(trial.check.holds)]
+        return [it for check in self.checks for it in check.pitfalls] + of_trials
+
+    def why_untried(self, happened: Collection[str]) -> str:
+        """Why a run cannot pass it, given what `Judge.tried` says of it. Empty if it can."""
+        needed = [trial.about for trial in self.pass_needs if not trial.never]
+        if obstacles := [about for about in happened if about not in needed]:
+            return obstacles[0]
+        untried = [about for about in needed if about not in happened]
+        return f"never tried: {'; '.join(untried)}" if untried else ""
 
 
 @dataclass(frozen=True)
@@ -142,8 +145,16 @@ class Suite:
     inputs: dict[str, Json]
     operations: dict[str, Operation]
     effects: dict[str, Json]
-    patterns: dict[str, str]
+    patterns: dict[str, Pattern]
+    per_case: dict[str, Expression]
+    draws: dict[str, dict[str, Expression]]
+    """For each operation that has a `draw`, how its arguments are drawn."""
     facts: dict[str, dict[str, str]]
+    hosts: list[str]
+    definitions: dict[str, Definition]
+    functions: dict[str, Node]
+    """Those that the observer lends, each with its description."""
+    model: Model
     invariants: dict[str, Invariant]
     scenarios: dict[str, Scenario]
     workloads: list[Workload]

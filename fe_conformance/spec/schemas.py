@@ -113,10 +113,14 @@ def check_value(node: Node, schema: Json, name: str) -> None:
 
 def first_problem(checker: Validator, value: Any) -> str:
     """For a value that came from no file."""
-    error = next(checker.iter_errors(value))
-    path = "".join(f"[{key!r}]" for key in error.instance_path)
-    message = error.message if len(error.message) < 300 else f"{error.message[:120]} … {error.message[-120:]}"
-    return f"at {path}, {message}" if path else message
+    try:
+        # This stops at the first error, where iter_errors would build one for each item of a long array.
+        checker.validate(value)
+    except jsonschema_rs.ValidationError as error:
+        path = "".join(f"[{key!r}]" for key in error.instance_path)
+        message = error.message if len(error.message) < 300 else f"{error.message[:120]} … {error.message[-120:]}"
+        return f"at {path}, {message}" if path else message
+    return ""
 
 
 def _rule_of(error: jsonschema_rs.ValidationError, schema: Json) -> Json:

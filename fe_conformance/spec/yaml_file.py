@@ -50,6 +50,11 @@ class Node:
     def get(self, key: str, default: Any = None) -> "Node":
         return self[key] if key in self.value else Node(default, self.file, self.line, self.lines)
 
+    def without(self, key: str) -> "Node":
+        rest = {name: value for name, value in self.value.items() if name != key}
+        lines = {(id(rest), name): self[name].line for name in rest}
+        return Node(rest, self.file, self.line, self.lines | lines)
+
     def items(self) -> list[tuple[str, "Node"]]:
         return [(key, self[key]) for key in self.value or ()]
 

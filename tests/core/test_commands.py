@@ -266,8 +266,8 @@ def test_the_page_opens_in_chromium(hostile):
     ],
 )
 def test_a_wrong_call_gets_one_message(args, message, tmp_path):
-    edited = {"format": 1, "suite": "fog", "profile": "default", "invariant": "fog.size", "steps": [{"op": "move"}]}
-    files = {"cut": '{"format": 1, "su', "newer": '{"format": 2}', "foreign": "[1]", "edited": json.dumps(edited)}
+    edited = {"format": 2, "suite": "fog", "profile": "default", "invariant": "fog.size", "steps": [{"op": "move"}]}
+    files = {"cut": '{"format": 1, "su', "newer": '{"format": 9}', "foreign": "[1]", "edited": json.dumps(edited)}
     files["comma"] = '{\n"format": 1,\n}\n\n'
     for name, text in files.items():
         write(tmp_path, f"{name}.json", text)

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fe_conformance.errors import UserError
-from fe_conformance.spec.expressions import Expression, Scope
-from fe_conformance.spec.slips import slips_in
+from fe_conformance.spec.explain import explain
+from fe_conformance.spec.expressions import Expression
+from fe_conformance.spec.pitfalls import pitfalls_in
+from fe_conformance.spec.scope import Scope
 from fe_conformance.spec.yaml_file import Node
 
 SCOPE = Scope({"limit": None}, {"store": ["chars", "keys"], "a": None, "b": None})
@@ -49,7 +51,7 @@ def test_agrees_with_python(text):
     ],
 )
 def test_a_failure_shows_its_values(text, explanation):
-    assert expression(text).explain(FACTS, PARAMS) == explanation
+    assert explain(expression(text), FACTS, PARAMS).detail == explanation
 
 
 @pytest.mark.parametrize(
@@ -89,10 +91,10 @@ def test_refused_at_load(text, message):
         ("a and not [k > 9 for k in store.keys]", "Put it in all"),
     ],
 )
-def test_a_condition_that_ignores_its_comparisons_is_a_slip(text, message):
-    (slip,) = slips_in(expression(text))
-    assert slip.startswith("my.yaml:7: ")
-    assert message in slip
+def test_a_condition_that_ignores_its_comparisons_is_a_pitfall(text, message):
+    (pitfall,) = pitfalls_in(expression(text))
+    assert pitfall.startswith("my.yaml:7: ")
+    assert message in pitfall
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_a_condition_that_ignores_its_comparisons_is_a_slip(text, message):
 )
 def test_sound_conditions_that_look_like_those_hold(text):
     assert expression(text).evaluate(FACTS, PARAMS)
-    assert slips_in(expression(text)) == []
+    assert pitfalls_in(expression(text)) == []
 
 
 def _nested(step, start, depth):
@@ -130,6 +132,14 @@ def _nested(step, start, depth):
         "[r for r in [range(99999)] for i in r]",
         "all(true for r in [range(99999)] for i in r for j in r)",
         "sum([store.keys], [])",
+        "pow(9, 9999999999)",
+        "repeated('x', 9999999999)",
+        "repeated([range(9999)], 9999)",
+        "repeated('x', 99999).replace('x', repeated('y', 99999))",
+        "repeated('x', 99999).join(repeated(['y'], 99999))",
+        "[r.count(1) for r in [range(99999)] for i in r]",
+        _nested("{'a': v, 'b': v}", "[1]", 25),
+        _nested("str([v])", "['\"']", 40),
         _nested("v * v", "[99]", 40),
         _nested("v + v", "['abcdefgh']", 45),
         _nested("[v, v]", "[1]", 45),
@@ -138,3 +148,31 @@ def _nested(step, start, depth):
 def test_cannot_run_away(text):
     with pytest.raises(UserError, match="cannot be evaluated"):
         expression(text).evaluate(FACTS, PARAMS)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("{str(k): k + 1 for k in store.keys if k > 1} | {**{'x': [*store.keys][0]}}", {"5": 6, "9": 10, "x": 1}),
+        ("[store.get('no', 4), store.keys()[0], store.values()[0], store.items()[0][0]]", [4, "chars", 14408, "chars"]),
+        ("[{9, 1, 9}, {k % 4 for k in store.keys}, set([[2], [1], [2]])]", [[1, 9], [1], [[1], [2]]]),
+        ("[union([3], [1, 3]), intersection([3, 1], [3]), difference([3, 1], [3])]", [[1, 3], [3], [1]]),
+        ("[without({'a': 1, 'b': 2}, 'a'), without([1, 2, 1], 1)]", [{"b": 2}, [2]]),
+        ("[zip([1], 'ab'), enumerate('a'), reversed([1, 2])]", [[[1, "a"]], [[0, "a"]], [2, 1]]),
+        ("'-'.join(' A b '.strip().lower().replace('b', 'c').split(' '))", "a-c"),
+        ("[pow(2, 64), pow(4, 0.5), xor(5, 1), utf8_len('é'), repeated('ab', 2)]", [2**64, 2, 4, 2, "abab"]),
+        ("[str([1, {'b': null, 'a': 2}]), has(store)]", ['[1, {"a": 2, "b": null}]', True]),
+        (
+            "[plural(1, 'try', 'tries'), plural(1200, 'tile'), words(store.keys)]",
+            ["1 try", "1,200 tiles", "1, 5 and 9"],
+        ),
+        ("[[a for a in [a + 1]] for a in [a]]", [[4]]),
+    ],
+)
+def test_the_forms_that_models_need(text, value):
+    assert expression(text).evaluate(FACTS, PARAMS) == value
+
+
+@pytest.mark.parametrize("text", ["str(a < 5)", "len(store.keys)", "a > 0 and a + 1"])
+def test_an_assert_that_is_never_true_or_false_is_a_pitfall(text):
+    assert "never true or false" in pitfalls_in(expression(text), asserted=True)[0]
