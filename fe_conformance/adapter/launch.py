@@ -6,8 +6,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from fe_conformance.adapter import system_clock
 from fe_conformance.errors import UserError
-from fe_conformance.spec.config import AdapterSettings, Settings, is_shipped
+from fe_conformance.spec.config import AdapterSettings, Settings
 
 SDK = Path(__file__).parent.parent / "sdk"
 
@@ -24,6 +25,11 @@ class Launch:
     line_limit: int
     wire_log: str = ""
     debug: bool = False
+    own_command: bool = False
+    """Whether the user wrote `argv`, so that `{scratch}` in it is to be filled in."""
+    faketime: bool = False
+    watched: bool = False
+    """Whether its file calls are to be watched. Only a suite with a directory pays for that."""
 
 
 def plan_launch(adapter: AdapterSettings, settings: Settings, *, debug: bool = False) -> Launch:
@@ -31,18 +37,26 @@ def plan_launch(adapter: AdapterSettings, settings: Settings, *, debug: bool = F
     if not cwd.is_dir():
         raise UserError(f"The adapter's working folder, {cwd}, does not exist.")
     env = adapter.env | {"FE_CONFORMANCE_NODE_SDK": (SDK / "node" / "index.mjs").as_uri()}
+    env |= system_clock.variables(env) if adapter.faketime else {}
+    # Someone at a debugger's prompt takes as long as they like.
+    timeout, startup = (float("inf"),) * 2 if debug else (settings.timeout, settings.startup_timeout)
     if adapter.command:
         argv = [_program(adapter.command[0], cwd, env), *adapter.command[1:]]
-    elif is_shipped(adapter.impl):
+    elif adapter.page:
+        if not (cwd / adapter.page).is_file():
+            raise UserError(f"The page {cwd / adapter.page} does not exist.")
+        argv = [sys.executable, "-P", "-m", "fe_conformance.browser", adapter.page, *["--headed"] * debug]
+        argv += ["--timeout", str(timeout), "--startup-timeout", str(startup)]
+    elif adapter.shipped:
         argv = [sys.executable, "-P", "-m", "fe_reference", adapter.impl.removeprefix("reference").lstrip(":")]
     else:
         python = _program(adapter.python, cwd, env) if adapter.python else sys.executable
         argv = [python, str(SDK / "launcher.py"), _python_target(adapter.impl, cwd), str(cwd)]
-    # Someone at a debugger's prompt takes as long as they like.
-    timeout, startup = (float("inf"),) * 2 if debug else (settings.timeout, settings.startup_timeout)
     # Only the reference moves: a user's Python code may open its assets by relative paths, as it does in the game.
-    movable = not adapter.command and is_shipped(adapter.impl)
-    return Launch(argv, cwd, env, movable, timeout, startup, settings.line_limit, settings.wire_log, debug)
+    limits = timeout, startup, settings.line_limit
+    return Launch(
+        argv, cwd, env, adapter.shipped, *limits, settings.wire_log, debug, bool(adapter.command), adapter.faketime
+    )
 
 
 def _python_target(impl: str, cwd: Path) -> str:

@@ -3,7 +3,8 @@
 import contextlib
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,9 @@ from fe_conformance.adapter.child import Child, Handshake
 from fe_conformance.adapter.launch import Launch
 from fe_conformance.adapter.replies import ReplyChecker
 from fe_conformance.adapter.scratch import make_case_directory
+from fe_conformance.adapter.system_clock import SystemClock, clean_up, with_clock
+from fe_conformance.adapter.turns import take_turns
+from fe_conformance.disk import Disk, Files, Killed
 from fe_conformance.errors import AdapterFault
 from fe_conformance.spec.model import Operation, Suite
 from fe_conformance.steps import UNCAUGHT, Json, Reply
@@ -38,6 +42,11 @@ class AdapterLink:
         self.debugging = False
         """Set while the step that a debugger should stop in is being driven."""
         self.enclosure = self.directory = self._scratch
+        self.disk = Disk(str(self._scratch))
+        self.system_clock = SystemClock(scratch) if launch.faketime else None
+        self._number = 0
+        """Among the processes on one directory."""
+        self._watched = False
 
     def greet(
         self, suites: Sequence[Suite], env: Mapping[str, str] | None = None, cwd: Path | None = None
@@ -45,9 +54,13 @@ class AdapterLink:
         """Starts a new process."""
         self.kill()
         cwd = cwd if cwd and self.launch.movable else self.launch.cwd
-        self._child = Child(self.launch, self._scratch, env or {}, cwd)
+        self._watched = all(suite.directory for suite in suites)
+        self._child = Child(replace(self.launch, watched=self._watched), self._scratch, env or {}, cwd)
         self._greeted, self._altered = suites, bool(env) or cwd != self.launch.cwd
-        return self._child.greet(suites)
+        handshake = self._child.greet(suites)
+        if self.system_clock:
+            handshake.claims = [with_clock(it, suites) for it in handshake.claims]
+        return handshake
 
     def aim(self, suite: Suite, claimed_profile: str, params: Json) -> None:
         """Chooses what the following cases check."""
@@ -62,6 +75,8 @@ class AdapterLink:
         """
         self._sent_ahead, self._post_sequel = [], post_sequel
         self._drop_others()
+        if self.system_clock:
+            self.system_clock.move(0)
         if self._child is None or self._child.due or self._altered or not self._knows_suite():
             self.greet([self._suite])
         if self._suite.directory:
@@ -69,11 +84,12 @@ class AdapterLink:
             # The last case's instance lives until this `begin`, and may hold its files open till then.
             used, self.enclosure = f"{self._scratch}/{self._cases - 2}", self._scratch / str(self._cases)
             self._begin["directory"] = make_case_directory(str(self.enclosure), used)
-            self.directory = Path(self._begin["directory"])
+            self.directory, self.disk = Path(self._begin["directory"]), Disk(self._begin["directory"])
+            self.child.process.watch.aim(self.disk)
         self.child.post("begin", self._begin)
 
     def _knows_suite(self) -> bool:
-        return any(suite is self._suite for suite in self._greeted)
+        return self._watched == self._suite.directory and any(suite is self._suite for suite in self._greeted)
 
     @property
     def child(self) -> Child:
@@ -96,10 +112,15 @@ class AdapterLink:
 
     def take(self, operation: Operation | None, may_raise: bool = False) -> Reply:
         """The next reply, which answers this operation, or `begin` for None."""
-        if operation is None:
-            reply = self.child.take(max(1, self.launch.startup_timeout / self.launch.timeout))
-        else:
-            reply = self.child.take(operation.patience)
+        try:
+            if operation is None:
+                reply = self.child.take(max(1, self.launch.startup_timeout / self.launch.timeout))
+            else:
+                reply = self.child.take(operation.patience)
+        except Killed:
+            self._sent_ahead = []
+            self.kill()
+            raise
         if not (may_raise and reply.error and reply.error.type == UNCAUGHT):
             self._checker.check(operation, reply)
         return reply
@@ -116,6 +137,7 @@ class AdapterLink:
     def call(self, op: str, args: Json) -> Reply:
         self._called = self._suite.operations[op]
         if not self._sent_ahead:
+            self.child.process.watch.prepare()
             self.child.post(op, args, self.debugging)
             self.child.flush()
         elif (promised := self._sent_ahead.pop(0)) != op:
@@ -123,6 +145,7 @@ class AdapterLink:
         return self.take(self._called)
 
     def resume(self, args: Json) -> Reply:
+        self.child.process.watch.prepare()
         self.child.resume(args)
         return self.take(self._called)
 
@@ -137,17 +160,43 @@ class AdapterLink:
     ) -> Reply:
         if self._child is None or self._child.due:
             self.greet([self._suite], env, cwd)
+            self.child.process.watch.aim(self.disk, self._number)
+        self.child.process.watch.prepare()
         self.child.post("begin", self._begin if kept is None else self._begin | {"kept": kept})
-        if last and self._post_sequel:
+        if last and self._post_sequel and not self.disk.handler:
             self._post_sequel()
         self.child.flush()
         return self.take(None, may_raise)
+
+    def drop(self) -> None:
+        """Ends the instance and keeps its process. The protocol has only `begin`, so another starts elsewhere."""
+        if self._child is not None and not self._child.due:
+            spare = self._scratch / f"spare-{self._suite.name}"
+            spare.mkdir(exist_ok=True)
+            with self.disk.before_each(None):
+                self.child.post("begin", self._begin | {"directory": str(spare)})
+                self.child.flush()
+                if not self.take(None, may_raise=True).error:
+                    return
+        self.kill()
+
+    def recover(self, files: Files, kept: Any = None, *, may_raise: bool = False) -> Reply:
+        self.drop()
+        self.disk.lay(files)
+        return self.begin(kept, may_raise=may_raise)
+
+    def interleave(
+        self, mine: tuple[str, Json], other: Any, theirs: tuple[str, Json], turns: Iterable[int]
+    ) -> list[Reply]:
+        operations = self._suite.operations
+        return take_turns([(self, operations[mine[0]], mine[1]), (other, operations[theirs[0]], theirs[1])], turns)
 
     def another(self) -> "AdapterLink":
         other = AdapterLink(self.launch, self._scratch.parent)
         other.aim(self._suite, self._begin["profile"], self._begin["params"])
         other._begin, other.directory, other.enclosure = dict(self._begin), self.directory, self.enclosure
         self._others.append(other)
+        other.disk, other._number = self.disk, len(self._others)
         return other
 
     def discard_due(self) -> None:
@@ -160,6 +209,8 @@ class AdapterLink:
         if child is not None:
             child.process.close(grace)
             self._last_log = child.process.log
+            if self.system_clock:
+                clean_up(child.process.pid)
 
     def exits_on_eof(self, seconds: float) -> bool:
         self.greet([self._suite] if self._begin else self._greeted)

@@ -7,6 +7,7 @@ import select
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import IO, Protocol
 
 # Below the size at which malloc maps, and the kernel has to clear, new pages for every read.
@@ -104,6 +105,38 @@ class PolledPipes:
     def close(self) -> None:
         self.close_input()
         self._output.close()
+
+
+class WatchedPipes(PolledPipes):
+    """For a child under the kernel's watch, which waits for the harness at each file call."""
+
+    def __init__(self, input: IO[bytes], output: IO[bytes], listener: int, serve: Callable[[], None]) -> None:
+        super().__init__(input, output)
+        self._listener, self._serve = listener, serve
+        self._input_fd, self._output_fd = input.fileno(), output.fileno()
+        self._poll = select.poll()
+        # In this order, so that a reply which was written before a call is never found after it.
+        self._poll.register(listener, select.POLLIN)
+        self._poll.register(self._output_fd, select.POLLIN)
+
+    def read(self, seconds: float) -> bytes | None:
+        deadline = time.perf_counter() + seconds
+        while True:
+            if sending := bool(self._unsent):
+                self._poll.register(self._input_fd, select.POLLOUT)
+            ready = dict(self._poll.poll(seconds * 1000))
+            if sending:
+                self._poll.unregister(self._input_fd)
+                self.send(b"")
+            if self._output_fd in ready:
+                return self._output.read(READ_BYTES)
+            if ready.get(self._listener, 0) & select.POLLIN:
+                self._serve()
+            elif self._listener in ready:
+                # All its processes have ended.
+                self._poll.unregister(self._listener)
+            if (seconds := deadline - time.perf_counter()) <= 0:
+                return None
 
 
 def open_pipes(input: IO[bytes], output: IO[bytes]) -> Pipes:

@@ -70,6 +70,14 @@ def _kill(processes: Sequence[psutil.Process]) -> None:
             process.kill()
 
 
+def is_asleep(pid: int) -> bool:
+    """Whether every thread of a process is waiting for something. Only Linux tells."""
+    with contextlib.suppress(psutil.Error):
+        threads = psutil.Process(pid).threads() if sys.platform == "linux" else []
+        return {psutil.Process(it.id).status() for it in threads} == {psutil.STATUS_SLEEPING}
+    return False
+
+
 def describe_exit(code: int) -> str:
     if code >= 0:
         return f"exited with code {code}"

@@ -5,17 +5,21 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from fe_conformance.adapter import platform
 from fe_conformance.adapter.launch import Launch
-from fe_conformance.adapter.pipes import READ_BYTES, open_pipes
+from fe_conformance.adapter.pipes import READ_BYTES, WatchedPipes, open_pipes
+from fe_conformance.disk.watch import Watch, new_watch
 from fe_conformance.errors import AdapterFault, UserError
 
 LOG_BYTES = 8192
 _POLL_SECONDS = 0.1
+_SILENCE_SECONDS = 0.002
 # How long output may trail the exit of the process before its pipe counts as held by another.
 _TRAILING_SECONDS = 1.0
 # While replies stream in, waking for each one costs more than judging it.
@@ -31,12 +35,14 @@ class Process:
         self._scratch = str(scratch)
         self._line_limit = launch.line_limit
         variables = {**os.environ, **{name: filled(value) for name, value in launch.env.items()}, **env}
-        variables[platform.MARKER] = self._scratch
+        self.watch = new_watch(scratch) if launch.watched else Watch()
+        variables |= {platform.MARKER: self._scratch, **self.watch.env}
         options = platform.spawn_options(launch.debug, variables)
         pipe = subprocess.PIPE
+        argv = [launch.argv[0], *(filled(it) if launch.own_command else it for it in launch.argv[1:])]
         try:
-            self._popen: subprocess.Popen[bytes] = subprocess.Popen(
-                [filled(word) for word in launch.argv], 0, None, pipe, pipe, pipe, cwd=cwd, env=variables, **options
+            self._popen = self.watch.start(
+                partial(subprocess.Popen, argv, 0, None, pipe, pipe, pipe, cwd=cwd, env=variables, **options)
             )
         except (OSError, ValueError) as error:
             raise UserError(f"{platform.join_command(launch.argv)} cannot be started: {error}.") from None
@@ -49,10 +55,15 @@ class Process:
         self._partial = bytearray()
         self._log = b""
         self._trickling = False
+        self._poll_seconds = _POLL_SECONDS
+        self._on_silence = self.watch.serve_others
         stdin, stdout, stderr = self._popen.stdin, self._popen.stdout, self._popen.stderr
         assert stdin
         assert stdout
-        self._pipes = open_pipes(stdin, stdout)
+        listener = self.watch.listener
+        self._pipes = (
+            WatchedPipes(stdin, stdout, listener, self.watch.serve) if listener >= 0 else open_pipes(stdin, stdout)
+        )
         self.send = self._pipes.send
         self._drainer = threading.Thread(target=self._drain, args=[stderr], daemon=True)
         self._drainer.start()
@@ -64,14 +75,24 @@ class Process:
     def add_to_log(self, text: bytes) -> None:
         self._log = (self._log + text)[-LOG_BYTES:]
 
+    @contextmanager
+    def when_silent(self, action: Callable[[], None]) -> Iterator[None]:
+        """Within the block, a wait calls this as soon as nothing comes, and then often."""
+        self._poll_seconds, self._on_silence = _SILENCE_SECONDS, action
+        try:
+            yield
+        finally:
+            self._poll_seconds, self._on_silence = _POLL_SECONDS, self.watch.serve_others
+
     def wait_for_lines(self, deadline: float) -> bool:
         """Fills `lines`, or gives False at the deadline."""
         exited_at = None
         while not self.lines:
             now = time.perf_counter()
-            if self.streaming and self._trickling:
+            # A watched child would wait out this sleep at its next file call.
+            if self.streaming and self._trickling and self.watch.listener < 0:
                 time.sleep(_GATHER_SECONDS)
-            data = self._pipes.read(_POLL_SECONDS)
+            data = self._pipes.read(min(self._poll_seconds, self.watch.prepare()))
             self.waited += time.perf_counter() - now
             if data is not None:
                 self._take(data)
@@ -82,6 +103,9 @@ class Process:
                         f"the adapter {platform.describe_exit(code)}, and left a grandchild holding its pipes",
                         "A wrapper must wait for the program that it starts.",
                     )
+            else:
+                self.watch.poll()
+                self._on_silence()
             if now > deadline and not (self.lines or exited_at):
                 return False
         return True
@@ -111,6 +135,7 @@ class Process:
     def close(self, grace: float = 0) -> bool:
         """Ends the whole tree. With `grace`, the adapter first gets that long to leave: tells if it did."""
         try:
+            self.watch.catch_up()
             self._pipes.close_input()
             left = bool(grace) and self._output_ends(grace)
         finally:
@@ -120,6 +145,7 @@ class Process:
             platform.kill_marked(self._scratch)
             self._drainer.join(_POLL_SECONDS)
         self._pipes.close()
+        self.watch.close()
         return left
 
     def _output_ends(self, seconds: float) -> bool:

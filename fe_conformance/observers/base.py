@@ -1,11 +1,13 @@
 """What a suite supplies in Python. Each part is optional, and is made afresh for every case."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
+from fe_conformance.adapter.system_clock import SystemClock
+from fe_conformance.disk import Disk, Files
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 
@@ -48,8 +50,19 @@ class Link(Protocol):
     def pid(self) -> int:
         """The process that the harness started. The implementation may run in a descendant of it."""
 
+    @property
+    def disk(self) -> Disk:
+        """The file calls in `directory`, and the faults and crashes that are made from them."""
+
+    @property
+    def system_clock(self) -> SystemClock | None:
+        """With the adapter's option `faketime`."""
+
     def call(self, op: str, args: Json) -> Reply:
-        """Sends one operation and waits for its validated reply, which may be a pause."""
+        """Sends one operation and waits for its validated reply, which may be a pause.
+
+        Like `resume` and `begin`, it raises `disk.Killed` if a handler of file calls has had the process killed.
+        """
 
     def resume(self, args: Json) -> Reply:
         """Lets a paused step go on, and waits for its next pause or its reply."""
@@ -72,6 +85,20 @@ class Link(Protocol):
         is the user's own and may hold relative paths. With `may_raise`, an exception that escapes the start-up
         comes back in the reply, for an invariant to judge. With `last`, the step has no more to ask or to look at,
         so the steps that follow it leave with this request.
+        """
+
+    def drop(self) -> None:
+        """Ends the running instance unwarned, so that it can touch no file until the next `begin`."""
+
+    def recover(self, files: Files, kept: Any = None, *, may_raise: bool = False) -> Reply:
+        """Drops the instance, makes the directory hold just these files, and begins again."""
+
+    def interleave(
+        self, mine: tuple[str, Json], other: "Link", theirs: tuple[str, Json], turns: Iterable[int]
+    ) -> list[Reply]:
+        """Calls an operation here and one in `other`, and gives both replies.
+
+        Each turn, 0 or 1, says which runs on to its next file call. When the turns run out, they alternate.
         """
 
     def another(self) -> "Link":

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from fe_conformance.disk.tree import walk as walk
+
 FAILING_WRITES = "failing-writes"
 """The name, under a spec's `faults`, of what `failing_writes` injects."""
 
@@ -21,25 +23,11 @@ def listing(directory: Path) -> dict[str, int]:
     sizes = []
     for name, entry in walk(directory):
         if entry.is_file(follow_symlinks=False):
-            # The implementation's threads may remove things while we look.
+            # The implementation's threads may remove things while we look. On Windows the entry's own size is stale
+            # for a file that is open.
             with suppress(FileNotFoundError):
-                sizes.append((name, entry.stat(follow_symlinks=False).st_size))
+                sizes.append((name, os.lstat(entry.path).st_size))
     return dict(sorted(sizes))
-
-
-def walk(directory: Path) -> list[tuple[str, os.DirEntry[str]]]:
-    """Everything in the directory, at any depth, with its name."""
-    found, pending = [], [(str(directory), "")]
-    for folder, prefix in pending:
-        try:
-            entries = list(os.scandir(folder))
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        for entry in entries:
-            found.append((prefix + entry.name, entry))
-            if entry.is_dir(follow_symlinks=False):
-                pending.append((entry.path, f"{prefix}{entry.name}/"))
-    return found
 
 
 def pick(names: Iterable[str], k: int) -> str | None:

@@ -1,6 +1,13 @@
 """What a Python adapter imports. It needs only the standard library, so it runs under any Python from 3.10."""
 
+import os
+
 from fe_conformance.sdk.adapter import Adapter, Rejected, Session, unimplemented
 from fe_conformance.sdk.loop import serve
 
 __all__ = ["Adapter", "Rejected", "Session", "serve", "unimplemented"]
+
+if "FE_CONFORMANCE_FILES" in os.environ:
+    from fe_conformance.sdk.file_calls import install
+
+    install(os.environ["FE_CONFORMANCE_FILES"])
