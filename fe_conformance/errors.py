@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+RAISED = "the implementation raised"
+"""How the message of a fault starts when it is the engine's own exception."""
+
 
 class UserError(Exception):
     """A wrong call, spec, config or case file. The message is complete: no traceback is shown."""

@@ -13,6 +13,7 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 # Options meant for this run must not reach the pytest runs that some tests start.
 os.environ.pop("PYTEST_ADDOPTS", None)
+os.environ.pop("GITHUB_ACTIONS", None)
 
 
 class Hunted(NamedTuple):

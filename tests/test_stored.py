@@ -8,7 +8,7 @@ import pytest
 from fe_conformance.cli.replay import run_again
 from fe_conformance.engine.cases import load_case
 from fe_conformance.engine.job import plan_job
-from fe_conformance.report.compare import load_report
+from fe_conformance.engine.results import load_report
 from fe_conformance.spec.config import Config
 from fe_viewer.picture import failure_png
 from support import ROOT

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from fe_conformance.errors import AdapterFault, suggest
+from fe_conformance.errors import RAISED, AdapterFault, suggest
 from fe_conformance.spec.json_file import read_number
 from fe_conformance.spec.model import Operation, Suite
 from fe_conformance.spec.schemas import brief, first_problem
@@ -113,6 +113,8 @@ class ReplyChecker:
             known = operation.errors if operation else {}
             if reply.error.type == FAULT and FAULT not in known:
                 raise reported_fault(reply.error.message)
+            if operation is None and reply.error.type == UNCAUGHT:
+                raise AdapterFault(f"{RAISED} {reply.error.message[:500].rstrip('.')}")
             if operation is None or (reply.error.type != UNCAUGHT and reply.error.type not in known):
                 raise AdapterFault(
                     f"the adapter gave the error {brief(reply.error.type)}: {reply.error.message[:500].rstrip('.')}",

@@ -1,5 +1,6 @@
 """All that a run needs, checked once and then handed whole to each worker, which may be on another machine."""
 
+import contextlib
 import difflib
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ from fe_conformance.errors import UserError, suggest
 from fe_conformance.spec.catalog import Catalog, read_specs
 from fe_conformance.spec.config import Config, KnownFailure, Settings, name_within
 from fe_conformance.spec.find import files_under
-from fe_conformance.spec.model import Suite
+from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.schemas import check_value
 from fe_conformance.spec.yaml_file import Node, Source
 from fe_conformance.steps import Json
@@ -37,6 +38,8 @@ class Job(msgspec.Struct):
     regressions: list[str]
     mutants: list[Mutant] = []
     scratch: str = ""
+    retry: bool = False
+    """Whether only the saved cases run, which are those that failed last time."""
 
 
 class Task(NamedTuple):
@@ -55,7 +58,8 @@ def plan_job(config: Config) -> tuple[Job, Catalog]:
     _require(config.node("suites").each(), catalog.names, "suite")
     for name, node in config.node("adapters").items():
         _require_name(name, node, catalog.names, "suite")
-    suites = catalog.suites(settings.suites)
+    chosen = [_invariant(node, catalog)[0].name for node in config.node("invariants").each()]
+    suites = catalog.suites(chosen or settings.suites)
     _require(config.node("profiles").each(), [name for suite in suites for name in suite.profiles], "profile")
     _require(config.node("scenarios").each(), [name for suite in suites for name in suite.scenarios], "scenario")
     params = {suite.name: _profiles(suite, settings) for suite in suites}
@@ -84,6 +88,25 @@ def plan_job(config: Config) -> tuple[Job, Catalog]:
     return Job(settings, sources, selected, cases | regressions, list(regressions)), catalog
 
 
+def only_cases(job: Job, catalog: Catalog, paths: Sequence[Path]) -> Job | None:
+    """A job of those saved cases that still apply, under this run's params. None if there are none."""
+    settings, cases = job.settings, {}
+    known = {(it.invariant, it.profile, it.scenario) for it in settings.known_failures}
+    for path in paths:
+        # The specs may have changed since.
+        with contextlib.suppress(UserError):
+            check_case(case := load_case(path), str(path), catalog)
+            params = job.params.get(case.suite, {}).get(case.profile)
+            chosen = not settings.invariants or case.invariant in (None, *settings.invariants)
+            if params is not None and chosen and (case.invariant, case.profile, case.scenario) not in known:
+                cases[str(path)] = msgspec.structs.replace(case, params=params)
+    settings = msgspec.structs.replace(settings, scenarios=[], require=[], waivers=[])
+    again = msgspec.structs.replace(
+        job, settings=settings, cases=job.cases | cases, regressions=list(cases), retry=True
+    )
+    return again if cases else None
+
+
 def tasks_of(job: Job, catalog: Catalog) -> list[Task]:
     chosen = job.settings.scenarios
     tasks = []
@@ -92,7 +115,7 @@ def tasks_of(job: Job, catalog: Catalog) -> list[Task]:
         scenarios = [it for it in suite.scenarios.values() if not chosen or it.name in chosen]
         for profile in profiles:
             own = [Task(name, profile, it.name) for it in scenarios if suite.applies(it, profile)]
-            tasks += own if own or chosen else [Task(name, profile, "")]
+            tasks += [] if job.retry else own if own or chosen else [Task(name, profile, "")]
             saved = [
                 path for path in job.regressions if (job.cases[path].suite, job.cases[path].profile) == (name, profile)
             ]
@@ -162,11 +185,15 @@ def _assign(name: str, node: Node, suites: Sequence[Suite], params: dict[str, di
             values[param] = node.value
 
 
-def _check_entry(node: Node, catalog: Catalog) -> None:
+def _invariant(node: Node, catalog: Catalog) -> tuple[Suite, Invariant]:
     try:
-        suite, invariant = catalog.invariant(node.value["invariant"])
+        return catalog.invariant(node.value)
     except UserError as error:
-        raise node["invariant"].error(str(error)) from None
+        raise node.error(str(error)) from None
+
+
+def _check_entry(node: Node, catalog: Catalog) -> None:
+    suite, invariant = _invariant(node["invariant"], catalog)
     if "profile" in node.value:
         _require([node["profile"]], [name for name in suite.profiles if suite.applies(invariant, name)], "profile")
     if "scenario" in node.value:

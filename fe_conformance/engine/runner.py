@@ -13,6 +13,7 @@ from fe_conformance.adapter.launch import plan_launch
 from fe_conformance.adapter.link import AdapterLink
 from fe_conformance.adapter.scratch import scratch_folder
 from fe_conformance.engine.cases import Case
+from fe_conformance.engine.causes import Context, context_of
 from fe_conformance.engine.evidence import Evidence
 from fe_conformance.engine.generate import Cases, reason_to_skip
 from fe_conformance.engine.job import Job, Task
@@ -42,6 +43,7 @@ class Outcome(msgspec.Struct):
     tried: list[tuple[str, str]] = []
     """Each `pass_needs` that was met: the invariant's id, and what happened."""
     failures: dict[str, Case] = {}
+    contexts: dict[str, Context] = {}
     known: list[str] = []
     """The failures that the config lists as known."""
     mended: list[str] = []
@@ -57,6 +59,10 @@ class Outcome(msgspec.Struct):
     locked: dict[str, str] = {}
     """Each capability or fault that is not to be had, with what would unlock it."""
     tally: dict[str, int] = {}
+
+    def new_failures(self, chosen: Collection[str]) -> dict[str, Case]:
+        """Those of the chosen invariants, or of all if none are, that the config does not list as known."""
+        return {id: it for id, it in self.failures.items() if id not in self.known and (not chosen or id in chosen)}
 
 
 class Runner:
@@ -119,6 +125,8 @@ class Runner:
     def run(self, task: Task, *, effort: Effort | None = None, only: Collection[str] | None = None) -> Outcome:
         """Given `only`, a scenario ends once those invariants have failed, and no other failure is shrunk."""
         outcome = Outcome(task)
+        if only is None and self.job.settings.invariants:
+            only = [id for id in self.job.settings.invariants if id in self.catalog.suite(task.suite).invariants]
         with self.noting_start_up_faults(outcome):
             link, handshake = self.connect(task.suite)
             if (target := self._claimed(task.suite, task.profile)) is None:
@@ -133,7 +141,10 @@ class Runner:
             link.aim(target.suite, target.claimed_profile, target.setup.params)
             self._probe(link, target)
             if task.saved:
-                self.replay(self.job.cases[task.scenario], outcome)
+                self.replay(case := self.job.cases[task.scenario], outcome)
+                if self.job.retry:
+                    known = {it.invariant for it in self.job.settings.known_failures if it.profile == task.profile}
+                    outcome.known = [id for id in outcome.failures if id in known and id != case.invariant]
             elif task.scenario:
                 self._replay_known(outcome)
                 link.aim(target.suite, target.claimed_profile, target.setup.params)
@@ -176,6 +187,7 @@ class Runner:
                 link.kill()
             evidence = self._evidence(link, target, case.scenario)
             outcome.failures = {id: evidence.case(play, id, link.log) for id in play.found}
+            outcome.contexts = {id: context_of(it, target.suite, play, judge) for id, it in outcome.failures.items()}
             outcome.faults += [evidence.case(play, None, link.log)] if play.fault else []
             if keep and not (play.found or play.fault):
                 passed = evidence.case(play, None, link.log)
@@ -227,12 +239,20 @@ class Runner:
                 outcome.failures[id] = (
                     evidence.of_failure(id, play, seconds) if wanted else evidence.case(play, id, "", False)
                 )
+                if wanted and not self.job.mutants:
+                    outcome.contexts[id] = self._context(link, target, outcome.failures[id])
             outcome.abandoned = MAX_FAULTS in (len(outcome.faults), self._faults_in_a_row[suite])
-            if outcome.abandoned or (only and outcome.failures.keys() >= set(only)):
+            enough = self.job.settings.fail_fast and outcome.new_failures(only or ())
+            if outcome.abandoned or enough or (only and outcome.failures.keys() >= set(only)):
                 break
         outcome.checks = dict(Counter(outcome.checks) + Counter(judge.counts))
         outcome.tried = judge.tried
         outcome.sampled, outcome.dropped, outcome.tally = cases.sampled, cases.dropped, dict(tally)
+
+    def _context(self, link: AdapterLink, target: Target, case: Case) -> Context:
+        judge = Judge(target.invariants, target.constants, case.scenario)
+        play = Play(target, link, judge, [played.step for played in case.steps], whole=case.whole)
+        return context_of(case, target.suite, play, judge)
 
     def _evidence(self, link: AdapterLink, target: Target, scenario: str) -> Evidence:
         settings = self.job.settings

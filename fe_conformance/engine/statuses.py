@@ -2,15 +2,15 @@
 
 import ast
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from fe_conformance.engine.results import Status
 from fe_conformance.engine.runner import Outcome
 from fe_conformance.spec.checks import Check
 from fe_conformance.spec.config import Settings, Waiver
 from fe_conformance.spec.model import Invariant, Suite
 
-Status = Literal["passed", "failed", "known-failure", "unsupported", "not-exercised", "error"]
-
+NOT_CHOSEN = "only some scenarios were run"
 _NEVER_AROSE = "its condition never arose"
 
 
@@ -29,7 +29,8 @@ class ProfileRun:
         self._left_out = settings.left_out("invariant", suite.name, self.profile)
         self._left_out_operations = settings.left_out("operation", suite.name, self.profile)
         self.used_waivers: set[Waiver] = set()
-        self.standings = {it.id: self._standing(it) for it in suite.invariants_of(self.profile)}
+        chosen = [it for it in suite.invariants_of(self.profile) if it.id in (settings.invariants or [it.id])]
+        self.standings = {it.id: self._standing(it) for it in chosen}
 
     def checks(self, id: str) -> int:
         return sum(outcome.checks.get(id, 0) for outcome in self.outcomes)
@@ -41,6 +42,8 @@ class ProfileRun:
         def excused(name: str) -> bool:
             invariants = self.suite.invariants_of(self.profile)
             resting = [it for it in invariants if name in self._lacking(it, [name]) and not self._unsupported(it)]
+            if self._settings.invariants and not any(it.id in self.standings for it in resting):
+                return True
             return bool(resting) and all(it.id in self._left_out or self._waiver(it) for it in resting)
 
         return [name for name in self._missing if name not in self._left_out_operations and not excused(name)]
@@ -84,7 +87,7 @@ class ProfileRun:
             return Standing("not-exercised", waiver.reason, waived=True)
         if missing:
             return Standing("not-exercised", f"the adapter lacks {', '.join(missing)}")
-        if not self.checks(id) and (excuse := self._never_run(invariant)):
+        if excuse := self._never_run(invariant):
             return excuse
         if untried:
             return Standing("unsupported", untried)
@@ -94,7 +97,7 @@ class ProfileRun:
         if not any(outcome.task.scenario for outcome in self.outcomes):
             return Standing("not-exercised", "no scenario applies to this profile")
         if self._partial:
-            return Standing("not-exercised", "only some scenarios were chosen", waived=True)
+            return Standing("not-exercised", NOT_CHOSEN, waived=True)
         over = [outcome for outcome in self.outcomes if outcome.task.scenario in invariant.over]
         if over and all(outcome.sampled or outcome.skipped.startswith("it runs from") for outcome in over):
             note = f"it is judged on a whole scenario, which --effort {self._settings.effort} does not run"

@@ -18,20 +18,23 @@ JOB = "fe_conformance_job"
 
 
 class Collector:
-    def __init__(self, job: Job, catalog: Catalog, on_item: Callable[[str], None] = lambda name: None) -> None:
-        """`on_item` gets the name of each item that ends, or "" for one that was skipped."""
+    def __init__(
+        self, job: Job, catalog: Catalog, on_item: Callable[[str, Outcome | None], None] = lambda *_: None
+    ) -> None:
+        """`on_item` gets the name of each item that ends, or "" for one that was skipped, and what came of a task."""
         self.__name__ = NAME
         self.job, self.catalog, self._on_item = job, catalog, on_item
         self.results: list[str] = []
         self.user_errors: list[str] = []
         self.breakdowns: list[str] = []
         """Items that gave no result, because the harness itself or a worker failed."""
+        self.stopped_at_failure = False
+        self._outcomes: list[Outcome] = []
         self._started = time.monotonic()
         self._session: pytest.Session | None = None
 
     def verdict(self) -> Verdict:
-        outcomes = [msgspec.json.decode(result, type=Outcome) for result in self.results]
-        return Verdict(self.job, self.catalog, outcomes, time.monotonic() - self._started)
+        return Verdict(self.job, self.catalog, self._outcomes, time.monotonic() - self._started)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
@@ -45,12 +48,22 @@ class Collector:
             return
         if result := vars(report).pop(RESULT, None):
             self.results.append(result)
-            self._on_item("" if report.skipped else report.nodeid.removeprefix(NODE_PREFIX))
+            outcome = None if self.job.mutants else msgspec.json.decode(result, type=Outcome)
+            self._on_item("" if report.skipped else report.nodeid.removeprefix(NODE_PREFIX), outcome)
+            if outcome:
+                self._outcomes.append(outcome)
+                settings = self.job.settings
+                if settings.fail_fast and (outcome.new_failures(settings.invariants) or outcome.faults):
+                    self.stopped_at_failure = True
+                    self._stop("the first failure")
         elif message := vars(report).pop(USER_ERROR, None):
             self.user_errors.append(message)
-            assert self._session
-            self._session.shouldstop = "a mistake in a spec or config"
-            if distributor := self._session.config.pluginmanager.get_plugin("dsession"):
-                distributor.shouldstop = self._session.shouldstop
+            self._stop("a mistake in a spec or config")
         elif report.failed:
             self.breakdowns.append(f"{report.nodeid}\n{report.longreprtext}")
+
+    def _stop(self, reason: str) -> None:
+        assert self._session
+        self._session.shouldstop = reason
+        if distributor := self._session.config.pluginmanager.get_plugin("dsession"):
+            distributor.shouldstop = reason

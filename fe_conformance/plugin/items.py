@@ -12,7 +12,7 @@ from fe_conformance.engine.job import Job, Mutant, Task, tasks_of
 from fe_conformance.engine.runner import Outcome, Runner, open_runner
 from fe_conformance.engine.verdict import describe_fault
 from fe_conformance.errors import UserError
-from fe_conformance.report.text import printable
+from fe_conformance.report.text import headline, printable, story_lines
 from fe_conformance.spec.catalog import Catalog
 
 NODE_PREFIX = "fe-conformance::"
@@ -35,7 +35,7 @@ class ConformanceItem(pytest.Item):
             else:
                 outcome = runner.run(self._work)
                 self.carried[RESULT] = msgspec.json.encode(outcome).decode()
-                _conclude(outcome)
+                _conclude(outcome, runner.job.settings.invariants)
         except UserError as error:
             self.carried[USER_ERROR] = str(error)
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
@@ -44,11 +44,9 @@ class ConformanceItem(pytest.Item):
         return "fe-conformance", 0, self.name
 
 
-def _conclude(outcome: Outcome) -> None:
+def _conclude(outcome: Outcome, chosen: list[str]) -> None:
     problems = [describe_fault(case) for case in outcome.faults]
-    problems += [
-        f"{id}: {case.says}\n{case.detail}" for id, case in outcome.failures.items() if id not in outcome.known
-    ]
+    problems += ["\n".join([headline(case), *story_lines(case)]) for case in outcome.new_failures(chosen).values()]
     problems += [f"{id}: this known failure now passes." for id in outcome.mended]
     if problems:
         pytest.fail(printable("\n".join(problems)), pytrace=False)

@@ -4,17 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from fe_conformance.engine.verdict import REPORT_FORMAT, Report, Result
-from fe_conformance.spec.json_file import read_versioned
+from fe_conformance.engine.results import Report, Result
 
 Rows = tuple[list[str], list[list[str]]]
 """A header and its rows."""
 
 ABSENT = "-"
-
-
-def load_report(path: Path) -> Report:
-    return read_versioned(path / "report.json" if path.is_dir() else path, Report, "report", REPORT_FORMAT)
 
 
 def _status(result: Result) -> str:
@@ -52,6 +47,14 @@ def totals(reports: Sequence[Report], names: Sequence[str]) -> Rows:
         broken = dict.fromkeys(result.invariant for result in report.results if result.case)
         rows.append([name, ", ".join(suites), *(str(count[kind]) for kind in used), ", ".join(broken) or ABSENT])
     return ["implementation", "suites", *used, "breaks"], rows
+
+
+def regressions(before: Report, after: Report) -> list[str]:
+    """What passed and no longer does, and what has come to fail."""
+    old, new = _statuses(before), _statuses(after)
+    worse = [key for key in old if old[key] == "passed" != new.get(key)]
+    worse += [key for key in new if new[key] in ("failed", "error") and old.get(key) not in (new[key], "passed")]
+    return [f"{id} ({profile})" for id, profile in worse]
 
 
 def changes(before: Report, after: Report) -> list[str]:

@@ -6,8 +6,9 @@ from pathlib import Path
 import jinja2
 
 from fe_conformance.engine.cases import Case
-from fe_conformance.engine.verdict import Result, Verdict, describe_fault
-from fe_conformance.report.text import UNCONFIRMED, log_lines, printable, step_lines
+from fe_conformance.engine.results import Result
+from fe_conformance.engine.verdict import Verdict
+from fe_conformance.report.text import UNCONFIRMED, headline, log_lines, printable, sentence, step_lines
 
 
 def _picture(case: Case) -> str:
@@ -36,6 +37,9 @@ def html_page(verdict: Verdict) -> str:
         picture=_picture,
         step_lines=step_lines,
         log_lines=log_lines,
-        describe_fault=describe_fault,
+        entries=verdict.entries,
+        anchors={id: group[0] for group in verdict.report.causes for id in group},
+        headline=headline,
+        sentence=sentence,
         unconfirmed=UNCONFIRMED,
     )

@@ -2,8 +2,9 @@
 
 from xml.etree import ElementTree
 
-from fe_conformance.engine.verdict import Result, Verdict
-from fe_conformance.report.text import printable, step_lines
+from fe_conformance.engine.results import Result
+from fe_conformance.engine.verdict import Verdict
+from fe_conformance.report.text import printable, sentence, story_lines
 
 
 def junit_xml(verdict: Verdict) -> bytes:
@@ -23,9 +24,9 @@ def junit_xml(verdict: Verdict) -> bytes:
             ElementTree.SubElement(element, tag, message=printable(message)).text = printable(text)
 
     for result in report.results:
-        steps = [*step_lines(verdict.cases[result.case]), f"Case: {result.case}"] if result.case else []
-        message = result.note if result.status == "failed" else f"{result.status}: {result.note}"
-        text = "\n".join([result.says, result.note, *steps])
+        case = verdict.cases[result.case] if result.case else None
+        message = sentence(case) if case and result.status == "failed" else f"{result.status}: {result.note}"
+        text = "\n".join([*story_lines(case), f"Case: {result.case}"] if case else [result.says, result.note])
         test(f"{result.suite}.{result.profile}", result.invariant, _tag(result), message, text)
     for fault in report.faults:
         log = verdict.cases[fault.case].stderr if fault.case else ""

@@ -2,6 +2,10 @@
 
 import io
 import os
+import shutil
+import sys
+import textwrap
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -10,8 +14,10 @@ from rich.text import Text
 
 from fe_conformance.adapter.platform import join_command
 from fe_conformance.engine.cases import Case
-from fe_conformance.engine.verdict import Result, Verdict, describe_fault
-from fe_conformance.report.text import UNCONFIRMED, log_lines, printable, step_lines
+from fe_conformance.engine.results import Result
+from fe_conformance.engine.statuses import NOT_CHOSEN
+from fe_conformance.engine.verdict import Verdict
+from fe_conformance.report.text import headline, log_lines, printable, story_lines
 from fe_conformance.spec.config import Config
 from fe_conformance.spec.find import CONFIG_NAME
 
@@ -46,25 +52,23 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> Text:
     return Text("\n").join(lines)
 
 
-def summary(verdict: Verdict, config: Config) -> Iterator[Text]:
+def summary(verdict: Verdict, config: Config, *, full: bool = False) -> Iterator[Text]:
+    """With `full`, also each invariant's status under each profile."""
     report = verdict.report
-    if report.steps:
-        for suite in dict.fromkeys(result.suite for result in report.results):
-            yield _suite_table(suite, [result for result in report.results if result.suite == suite])
-            yield Text()
+    suites: dict[str, list[Result]] = {}
+    for result in report.results if report.steps else ():
+        suites.setdefault(result.suite, []).append(result)
+    for suite, results in suites.items() if full else ():
+        yield from (_suite_table(suite, results), Text())
+    for path, also_breaks in verdict.entries:
+        yield from case_story(verdict.cases[path], also_breaks)
+        if verdict.cases[path].steps:
+            yield from _commands(Path(config.settings.out) / path, config)
+        yield Text()
     yield from _unchecked(verdict)
-    failed = [result for result in report.results if result.status == "failed"]
-    for id in dict.fromkeys(result.invariant for result in failed):
-        paths = [result.case for result in failed if result.invariant == id and result.case]
-        path = min(paths, key=lambda path: len(verdict.cases[path].steps))
-        yield from case_story(verdict.cases[path])
-        yield from _commands(Path(config.settings.out) / path, config)
-    for fault in report.faults:
-        assert fault.case
-        yield from case_story(verdict.cases[fault.case])
-        if verdict.cases[fault.case].steps:
-            yield from _commands(Path(config.settings.out) / fault.case, config)
-    yield from map(plain, report.notes)
+    if len(suites) > 1 and not full:
+        yield table(["suite", "invariants, under each profile"], ([it, _score(suites[it])] for it in suites))
+    yield from (plain(note) for note in report.notes if full or note not in verdict.tallies)
     yield plain(
         f"{report.steps:,} steps in {report.seconds:.1f} s, with --seed {report.seed} "
         f"--effort {report.effort}. Reports are in {config.settings.out}"
@@ -74,6 +78,28 @@ def summary(verdict: Verdict, config: Config) -> Iterator[Text]:
     yield plain(report.summary, "bold red" if report.exit_code else "bold green")
 
 
+def _score(results: list[Result]) -> str:
+    counts = Counter("waived" if result.waived else result.status for result in results)
+    return ", ".join(f"{number} {status}" for status, number in counts.most_common())
+
+
+def _indented(line: str, style: str = "") -> Text:
+    """A terminal would break a long line in the middle of a word. A log keeps it whole, for searching."""
+    if not sys.stdout.isatty():
+        return plain(f"  {line}", style)
+    width = shutil.get_terminal_size().columns
+    return plain(
+        textwrap.fill(
+            printable(line),
+            width,
+            initial_indent="  ",
+            subsequent_indent=" " * 7 if line.startswith(" ") else "    ",
+            break_on_hyphens=False,
+        ),
+        style,
+    )
+
+
 def _suite_table(suite: str, results: list[Result]) -> Text:
     def cell(result: Result | None) -> Text:
         if result is None:
@@ -81,7 +107,7 @@ def _suite_table(suite: str, results: list[Result]) -> Text:
         if result.waived:
             return Text("waived", "dim")
         text = Text(result.status, STYLES.get(result.status, "dim"))
-        return text.append(f" {result.checks:,}", "not bold dim default") if result.checks else text
+        return text.append(f" {result.checks:,}x", "dim default") if result.status == "passed" else text
 
     profiles = list(dict.fromkeys(result.profile for result in results))
     found = {(result.invariant, result.profile): result for result in results}
@@ -92,7 +118,8 @@ def _suite_table(suite: str, results: list[Result]) -> Text:
 def _unchecked(verdict: Verdict) -> Iterator[Text]:
     reasons: dict[tuple[str, str], dict[str, None]] = {}
     for result in verdict.report.results:
-        if result.status in ("unsupported", "not-exercised", "known-failure"):
+        # What was left out by choice of scenarios needs no list.
+        if result.status in ("unsupported", "not-exercised", "known-failure") and result.note != NOT_CHOSEN:
             reasons.setdefault(("waived" if result.waived else result.status, result.note), {})[result.invariant] = None
     for (status, note), ids in reasons.items():
         yield plain(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
@@ -108,18 +135,10 @@ def _unchecked(verdict: Verdict) -> Iterator[Text]:
         yield Text()
 
 
-def case_story(case: Case) -> Iterator[Text]:
-    where = ", ".join(part for part in (f"{case.suite}/{case.profile}", case.scenario) if part)
-    if case.invariant:
-        yield plain(f"FAILED {case.invariant}", "bold red").append(printable(f" ({where})"), "not bold default")
-        yield plain(f"  {case.says}")
-        yield plain(f"  {case.detail}", "bold")
-        if not case.confirmed:
-            yield plain(f"  {UNCONFIRMED}", "yellow")
-    else:
-        yield plain("ADAPTER FAULT", "bold red").append(printable(f" ({where})") * bool(case.steps), "not bold default")
-        yield plain(f"  {describe_fault(case)}", "bold")
-    yield from (plain(f"  {line}") for line in step_lines(case))
+def case_story(case: Case, also_breaks: Sequence[str] = ()) -> Iterator[Text]:
+    first, *rest = story_lines(case, also_breaks)
+    yield plain(headline(case), "bold red")
+    yield from (_indented(first, "bold"), *map(_indented, rest))
     if log := log_lines(case.stderr):
         yield plain("\n  | ".join(["  The adapter's log ends:", *log]), "dim")
 
@@ -127,4 +146,4 @@ def case_story(case: Case) -> Iterator[Text]:
 def _commands(case: Path, config: Config) -> Iterator[Text]:
     path = os.path.join(".", case) if str(case).startswith("-") else str(case)
     yield plain(f"  Replay: {join_command(['fe-conformance', 'replay', path, *config.replay_flags(join_command)])}")
-    yield plain(f"  View:   {join_command(['fe-conformance', 'view', path])}\n")
+    yield plain(f"  View:   {join_command(['fe-conformance', 'view', path])}")

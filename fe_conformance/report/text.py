@@ -1,8 +1,10 @@
 """Wording that every report format shares."""
 
 import re
+from collections.abc import Sequence
 
 from fe_conformance.engine.cases import Case, Played
+from fe_conformance.engine.verdict import describe_fault, is_exception
 from fe_conformance.spec.schemas import brief
 
 # Control characters, the marks that reorder text, and what XML forbids.
@@ -20,6 +22,8 @@ def describe_step(step: Played) -> str:
     words = [step.op, *(f"{name}={brief(value, 100)}" for name, value in step.args.items())]
     if step.reply and step.reply.error:
         words.append(f"-> {step.reply.error.type} {brief(step.reply.error.message, 120)}")
+    elif step.reply and step.reply.result is not None:
+        words.append(f"-> {brief(step.reply.result, 60)}")
     return " ".join(words)
 
 
@@ -32,6 +36,27 @@ def step_lines(case: Case) -> list[str]:
         return [line(index) for index in range(count)]
     ends = [line(index) for index in range(count - _SHOWN_STEPS + 3, count)]
     return [line(0), line(1), f"     ... {count - _SHOWN_STEPS + 1:,} more steps", *ends]
+
+
+def headline(case: Case) -> str:
+    where = ", ".join(part for part in (f"{case.suite}/{case.profile}", case.scenario) if part)
+    if case.invariant:
+        return f"FAILED {case.invariant} ({where})"
+    return ("EXCEPTION in the engine" if is_exception(case) else "ADAPTER FAULT") + f" ({where})" * bool(case.steps)
+
+
+def sentence(case: Case) -> str:
+    """What went wrong, in plain words."""
+    return getattr(case, "sentence", "") or case.says if case.invariant else describe_fault(case)
+
+
+def story_lines(case: Case, also_breaks: Sequence[str] = ()) -> list[str]:
+    """The sentence, the steps that led there, and then the rule that they broke."""
+    lines = [sentence(case), *step_lines(case)]
+    if case.invariant:
+        lines += [f"Promise: {case.says}"] * (case.says != lines[0]) + [f"Check: {case.detail}"]
+        lines += [UNCONFIRMED] * (not case.confirmed)
+    return lines + [f"Also breaks: {', '.join(also_breaks)}"] * bool(also_breaks)
 
 
 def log_lines(log: str) -> list[str]:

@@ -66,6 +66,12 @@ class KnownFailure(Struct, frozen=True):
     case: str
 
 
+class Budget(Struct, frozen=True):
+    workload: str
+    microseconds: float
+    size: int | None = None
+
+
 class Settings(Struct, frozen=True):
     """Paths are relative to the working folder, so that they hold on another machine's copy of the project."""
 
@@ -75,6 +81,8 @@ class Settings(Struct, frozen=True):
     suites: list[str] = []
     profiles: list[str] = []
     scenarios: list[str] = []
+    invariants: list[str] = []
+    fail_fast: bool = False
     set: Json = {}
     specs: list[str] = []
     seed: int = 0
@@ -91,6 +99,7 @@ class Settings(Struct, frozen=True):
     require: list[str] = []
     known_failures: list[KnownFailure] = []
     regressions: list[str] = []
+    budgets: list[Budget] = []
 
     def adapter_for(self, suite: str) -> AdapterSettings:
         return self.adapters.get(suite, self.adapter)
@@ -184,7 +193,7 @@ class Config:
             values.pop("name", None)
             if is_shipped(named.get("impl", "")):
                 # These describe the user's engine.
-                values |= {key: [] for key in ("known_failures", "waivers", "not_applicable", "require")}
+                values |= {key: [] for key in ("known_failures", "waivers", "not_applicable", "require", "budgets")}
                 shared.pop("faketime", None)
         for adapter in (shared, *adapters.values()):
             adapter |= {key: self._flags[key] for key in ("python", "faketime") if key in self._flags}
@@ -237,5 +246,5 @@ def _under(folder: Path, path: str) -> str:
 
 
 def _flag_name(key: str) -> str:
-    singular = {"suites": "suite", "profiles": "profile", "scenarios": "scenario", "workers": "worker"}
-    return "--" + singular.get(key, key).replace("_", "-")
+    repeatable = key in ("suites", "profiles", "scenarios", "invariants", "workers")
+    return "--" + (key[:-1] if repeatable else key).replace("_", "-")

@@ -1,11 +1,10 @@
 """The failures that a run left in its results folder."""
 
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
-from fe_conformance.engine.verdict import REPORT_FORMAT, Report
+from fe_conformance.engine.results import case_beside, load_report
 from fe_conformance.errors import UserError
-from fe_conformance.spec.json_file import read_versioned
 
 REPORT_NAME = "report.json"
 
@@ -16,28 +15,27 @@ class Failure:
     note: str
     says: str
     path: Path
+    follows: bool = False
+    """Whether the failure above it has the same cause."""
 
 
 def read_failures(folder: Path) -> list[Failure]:
     path = folder / REPORT_NAME
     if not path.is_file():
         raise UserError(f"{folder} has no {REPORT_NAME}. Name a case file, or the folder that `run` wrote.")
-    report = read_versioned(path, Report, "report", REPORT_FORMAT)
+    report = load_report(path)
     failures = [
-        Failure(f"{fault.suite}: adapter fault", fault.profile, fault.message, _inside(path, fault.case))
+        Failure(f"{fault.suite}: broke down", fault.profile, fault.message, case_beside(path, fault.case))
         for fault in report.faults
         if fault.case
     ]
-    for result in sorted(report.results, key=lambda result: result.status == "known-failure"):
+    # Each cause comes before what it also breaks, and the known failures last.
+    causes = {id: group[0] for group in report.causes for id in group}
+    order = {id: index for index, id in enumerate(causes)}
+    for result in sorted(report.results, key=lambda it: (it.status == "known-failure", order.get(it.invariant, 0))):
         if result.case:
-            note = result.profile + ", known" * (result.status == "known-failure")
-            failures.append(Failure(result.invariant, note, result.says, _inside(path, result.case)))
+            known = result.status == "known-failure"
+            follows = not known and causes.get(result.invariant, result.invariant) != result.invariant
+            note = result.profile + ", known" * known
+            failures.append(Failure(result.invariant, note, result.says, case_beside(path, result.case), follows))
     return failures
-
-
-def _inside(report: Path, case: str) -> Path:
-    # Windows' rules take both kinds of slash, and know every way of naming another drive or machine.
-    where = PureWindowsPath(case)
-    if where.anchor or ".." in where.parts or "\0" in case:
-        raise UserError(f"{report}: the case {case!r} is not inside the report's folder.")
-    return report.parent.joinpath(*where.parts)

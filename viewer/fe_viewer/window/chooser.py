@@ -74,7 +74,11 @@ class Chooser(Screen):
         if index == self.selected:
             canvas.rect(box, palette.tint(palette.GOOD), palette.GOOD, 2)
         name, says = box.inset(14, 5).rows(1, 1, gap=0)
-        used = canvas.label(name, failure.name, style="bold")
+        if failure.follows:
+            name, says = name.cut_left(14)[1], says.cut_left(14)[1]
+            used = canvas.label(name, f"also breaks {failure.name}")
+        else:
+            used = canvas.label(name, failure.name, style="bold")
         canvas.label(name.cut_left(used)[1], failure.note, palette.MUTED, size=12, align="right")
         canvas.label(says, failure.says, palette.MUTED, size=12)
         action = partial(self.key, "ENTER") if index == self.selected else partial(self.select, index)
