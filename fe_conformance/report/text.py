@@ -47,7 +47,7 @@ def headline(case: Case) -> str:
 
 def sentence(case: Case) -> str:
     """What went wrong, in plain words."""
-    return getattr(case, "sentence", "") or case.says if case.invariant else describe_fault(case)
+    return (case.sentence or case.says) if case.invariant else describe_fault(case)
 
 
 def story_lines(case: Case, also_breaks: Sequence[str] = ()) -> list[str]:

@@ -89,7 +89,7 @@ def test_the_pipes_for_windows_behave_the_same(behaviour, code, tmp_path, monkey
 def test_checking_nothing_is_no_pass(tmp_path):
     verdict = run("idle", tmp_path)
     assert verdict.report.exit_code == 3
-    assert "lacks echo" in verdict.report.results[0].note
+    assert "lacks the operation echo" in verdict.unchecked[0]
     assert run("idle", tmp_path, waivers=[{"invariant": "echo.same", "reason": "none"}]).report.exit_code == 3
 
 

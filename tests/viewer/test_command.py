@@ -137,6 +137,6 @@ def test_a_report_cannot_point_outside_its_folder(tmp_path, case):
     [(None, "not run", None), ("reference", "fixed", False), ("mutant:fog.no-demotion", "still broken", True)],
 )
 def test_running_again(fog_case, saved, impl, state, failed):
-    verdict = _try_again(fog_case, saved(fog_case), Config(discover=False, impl=impl), named=impl is not None)
+    verdict = _try_again(fog_case, saved(fog_case), Config(discover=False, impl=impl))
     assert verdict.state == state
     assert (verdict.case and bool(verdict.case.failed_step)) is failed
