@@ -1,10 +1,11 @@
-"""Searches for the simplest JSON value that a test still accepts."""
+"""Makes one JSON value simpler, a part at a time and in few attempts."""
 
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from fe_conformance.engine.values import bounds
+from fe_conformance.engine.nested import part_schema
+from fe_conformance.engine.scalars import nearest_zero
 from fe_conformance.steps import Json
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ def delete_runs(items: list[T], attempt: Callable[[list[T]], list[T] | None]) ->
 
 
 def simplify(value: Any, schema: Json, accepts: Accepts) -> Any:
-    if not isinstance(schema, dict) or schema.get("readOnly") or "const" in schema:
+    if schema.get("readOnly") or "const" in schema:
         return value
     if "enum" in schema:
         simpler = schema["enum"][: schema["enum"].index(value)] if value in schema["enum"] else []
@@ -45,9 +46,13 @@ def simplify(value: Any, schema: Json, accepts: Accepts) -> Any:
             return _array(value, schema, accepts)
         case dict():
             for key in value:
-                inner = schema.get("properties", {}).get(key, schema.get("additionalProperties", {}))
+                inner = part_schema(schema, key)
                 value = value | {key: _part(value[key], inner, accepts, lambda new: value | {key: new})}  # noqa: B023
     return value
+
+
+def is_simplest(value: float | str, schema: Json) -> bool:
+    return value in ("", schema.get("default")) if isinstance(value, str) else value == nearest_zero(schema)
 
 
 def _part(part: Any, schema: Json, accepts: Accepts, whole: Callable[[Any], Any]) -> Any:
@@ -55,8 +60,7 @@ def _part(part: Any, schema: Json, accepts: Accepts, whole: Callable[[Any], Any]
 
 
 def _number(value: float, schema: Json, accepts: Accepts) -> float:
-    low, high = bounds(schema)
-    goal = min(max(0, low), high)
+    goal = nearest_zero(schema)
     if value == goal or accepts(goal):
         return goal
     if value != math.trunc(value):
@@ -95,10 +99,10 @@ def _shorter(items: list[T], accepts: Accepts) -> list[T]:
 
 
 def _array(items: list[Any], schema: Json, accepts: Accepts) -> list[Any]:
-    fixed = schema.get("prefixItems", [])
-    items = _shorter(items, accepts)
+    fixed = items[: len(schema.get("prefixItems", ()))]
+    items = fixed + _shorter(items[len(fixed) :], lambda rest: accepts(fixed + rest))
     for at, item in enumerate(items):
-        inner = fixed[at] if at < len(fixed) else schema.get("items", {})
+        inner = part_schema(schema, at)
         simpler = _part(item, inner, accepts, lambda new: [*items[:at], new, *items[at + 1 :]])  # noqa: B023
         items = [*items[:at], simpler, *items[at + 1 :]]
     return items

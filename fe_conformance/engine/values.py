@@ -1,21 +1,30 @@
-"""Draws a value from a JSON Schema, for operations that have no generator of their own."""
+"""Draws values that fit a JSON Schema.
 
+Hypothesis takes as long over one value as the harness takes over dozens of steps. So it fills a pool, from which steps
+take their values. A schema that is a single choice, such as a number between bounds, needs no strategy, and each step
+gets a fresh value from `scalars`, where Hypothesis's own choices come from too.
+"""
+
+import json
 import math
-import string
-from collections.abc import Callable
+from collections import deque
 from random import Random
 from typing import Any
 
+from fe_conformance.engine import scalars
+from fe_conformance.engine.dialect import KEYWORDS, kind_of
+from fe_conformance.engine.scalars import Draw as Draw
+from fe_conformance.spec.json_file import read_number
 from fe_conformance.spec.schemas import validator
 from fe_conformance.steps import Json
 
-Draw = Callable[[Random, float], Any]
-"""Takes the source of chance, and how often to pick a boundary value."""
-
-# How far an unbounded number or length goes.
-_REACH = 1000
-_LENGTH = 6
-_AWKWARD_CHARACTERS = string.ascii_letters + string.digits + " _-\"'<&é世😀"
+_BOUNDS = {"type", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
+# A pool holds 8 * sqrt(draws) values, so that its share of the time falls as a run gets longer.
+_POOL_GROWTH = 8
+_FIRST_BATCH = 32
+# Hypothesis limits a value to some thousands of choices, and a tile map has more.
+_LONG_ARRAY = 32
+_REPEATS = 0.3
 
 
 class Undrawable(Exception):
@@ -23,98 +32,108 @@ class Undrawable(Exception):
 
 
 class Values:
+    """One scenario's values. They follow from the `random` that each draw is given, and from nothing else."""
+
+    def __init__(self) -> None:
+        self._drawers: dict[str, Draw] = {}
+        self._numbers: deque[int] = deque(maxlen=6)
+        self._earlier: list[list[Any]] = []
+
     def new_case(self) -> None:
-        """Forgets the values that were drawn for the last case."""
+        self._numbers.clear()
+        for values in self._earlier:
+            values.clear()
 
     def drawer(self, schema: Json) -> Draw:
-        draw, fits = drawer(schema), validator(schema).is_valid
+        """Its values always fit. They may be shared between steps, so never change one."""
+        schema = {key: value for key, value in schema.items() if key in KEYWORDS}
+        if (key := json.dumps(schema, sort_keys=True)) not in self._drawers:
+            self._drawers[key] = self._make(schema)
+        return self._drawers[key]
 
-        def fitting(random: Random, edges: float) -> Any:
-            for _ in range(100):
-                if fits(value := draw(random, edges)):
-                    return value
-            raise Undrawable("none of the values that were tried fits it")
+    def _make(self, schema: Json) -> Draw:
+        kind, keys = kind_of(schema), schema.keys()
+        if listed := [schema["const"]] if "const" in schema else schema.get("enum") or schema.get("examples"):
+            return _one_of(list(filter(validator(schema).is_valid, listed)))
+        if kind == "boolean" and keys == {"type"}:
+            return _one_of([False, True])
+        if kind in ("integer", "number") and keys <= _BOUNDS:
+            return self._number(*scalars.bounds(schema | {"type": kind}), whole=kind == "integer")
+        if kind == "string" and keys <= {"type", "minLength", "maxLength"}:
+            low, high = schema.get("minLength", 0), schema.get("maxLength")
+            return _one_of([]) if high is not None and high < low else self._repeating(scalars.texts(low, high))
+        if kind == "array" and keys <= {"type", "items", "minItems", "maxItems"} and _is_long(schema):
+            return self._repeating(self._long_array(schema))
+        return self._repeating(_Pool(schema).draw)
 
-        return fitting
+    def _number(self, low: float, high: float, whole: bool) -> Draw:
+        if low > high or (whole and math.isfinite(low) and math.ceil(low) > high):
+            return _one_of([])
+        if whole:
+            return scalars.integers(low, high, self._numbers)
+        draw = scalars.floats(low, high)
+        # As a saved case is read back, so that a replay sends the same.
+        return self._repeating(lambda random, edges: read_number(draw(random, edges)))
 
+    def _long_array(self, schema: Json) -> Draw:
+        low, item = schema.get("minItems", 0), self.drawer(schema["items"])
+        high = min(schema.get("maxItems", low + _LONG_ARRAY), low + 1000)
+        if high < low:
+            return _one_of([])
+        return lambda random, edges: [item(random, edges) for _ in range(scalars.length(random, edges, low, high))]
 
-def bounds(schema: Json) -> tuple[float, float]:
-    """The least and the greatest number that fit."""
-    low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
-    whole = schema.get("type") == "integer"
-    if (limit := schema.get("exclusiveMinimum")) is not None:
-        low = max(low, math.floor(limit) + 1 if whole else math.nextafter(limit, math.inf))
-    if (limit := schema.get("exclusiveMaximum")) is not None:
-        high = min(high, math.ceil(limit) - 1 if whole else math.nextafter(limit, -math.inf))
-    return low, high
+    def _repeating(self, draw: Draw) -> Draw:
+        """What one step stores, another has to ask for."""
+        earlier: list[Any] = []
+        self._earlier.append(earlier)
 
+        def repeating(random: Random, edges: float) -> Any:
+            earlier.append(random.choice(earlier) if earlier and random.random() < _REPEATS else draw(random, edges))
+            return earlier[-1]
 
-def drawer(schema: Json | bool) -> Draw:
-    """It heeds types, bounds and lengths. The caller checks the rest, such as a pattern."""
-    if isinstance(schema, bool):
-        return drawer({})
-    if "const" in schema:
-        return lambda random, edges: schema["const"]
-    if choices := schema.get("enum") or schema.get("examples"):
-        return lambda random, edges: random.choice(choices)
-    kind = schema.get("type", "object" if "properties" in schema else "integer")
-    if options := schema.get("oneOf") or schema.get("anyOf") or (isinstance(kind, list) and kind):
-        draws = [drawer(schema | {"type": it} if isinstance(it, str) else it) for it in options]
-        return lambda random, edges: random.choice(draws)(random, edges)
-    match kind:
-        case "null":
-            return lambda random, edges: None
-        case "boolean":
-            return lambda random, edges: random.random() < 0.5
-        case "string":
-            return _text(schema)
-        case "array":
-            return _array(schema)
-        case "object":
-            fields = {name: drawer(field) for name, field in schema.get("properties", {}).items()}
-            return lambda random, edges: {name: draw(random, edges) for name, draw in fields.items()}
-    return _number(schema, whole=kind == "integer")
+        return repeating
 
 
-def _number(schema: Json, whole: bool) -> Draw:
-    low, high = bounds(schema)
-    low = min(high, 0) - _REACH if low == -math.inf else low
-    high = max(low, 0) + _REACH if high == math.inf else high
-    unit = schema.get("multipleOf", 1 if whole else 0)
-    if unit:
-        low, high = (
-            (math.ceil(low), math.floor(high)) if unit == 1 else (math.ceil(low / unit), math.floor(high / unit))
-        )
-    edge_values = [value for value in (low, high, low + 1, high - 1, 0, 1, -1) if low <= value <= high] or [low]
+def _is_long(schema: Json) -> bool:
+    most: int = max(schema.get("maxItems", 0), schema.get("minItems", 0))
+    return most > _LONG_ARRAY and isinstance(schema.get("items"), dict) and "$ref" not in json.dumps(schema)
 
-    span = max(high - low, 0) + 1
 
+def _one_of(options: list[Any]) -> Draw:
     def draw(random: Random, edges: float) -> Any:
-        if random.random() < edges:
-            return random.choice(edge_values) * (unit or 1)
-        if not unit:
-            return random.uniform(low, high)
-        # Scaling a float is several times quicker than randrange, but reaches only so many values.
-        return (low + (int(random.random() * span) if span < 2**32 else random.randrange(int(span)))) * unit
+        if not options:
+            raise Undrawable("no value fits its schema")
+        return random.choice(options)
 
     return draw
 
 
-def _lengths(schema: Json, least: str, most: str) -> Draw:
-    low = schema.get(least, 0)
-    return _number({"minimum": low, "maximum": min(schema.get(most, low + _LENGTH), low + _REACH)}, whole=True)
+class _Pool:
+    def __init__(self, schema: Json) -> None:
+        self._schema = schema
+        self._values: list[Any] = []
+        self._asked = self._draws = self._unused = 0
 
+    def draw(self, random: Random, edges: float) -> Any:
+        self._draws += 1
+        if self._asked**2 < _POOL_GROWTH**2 * self._draws:
+            self._grow(max(_FIRST_BATCH, self._asked // 2), random)
+        if self._unused:
+            self._unused -= 1
+            return self._values[-1 - self._unused]
+        return random.choice(self._values)
 
-def _text(schema: Json) -> Draw:
-    length = _lengths(schema, "minLength", "maxLength")
-    # Few letters make repeats, which is how a key or a name comes up twice.
-    return lambda random, edges: "".join(
-        random.choices(_AWKWARD_CHARACTERS if random.random() < edges else "ab", k=length(random, edges))
-    )
+    def _grow(self, count: int, random: Random) -> None:
+        # Importing Hypothesis takes longer than many a whole run.
+        from fe_conformance.engine.strategies import draw_values
 
-
-def _array(schema: Json) -> Draw:
-    if fixed := [drawer(item) for item in schema.get("prefixItems", ())]:
-        return lambda random, edges: [draw(random, edges) for draw in fixed]
-    length, item = _lengths(schema, "minItems", "maxItems"), drawer(schema.get("items", {}))
-    return lambda random, edges: [item(random, edges) for _ in range(length(random, edges))]
+        try:
+            # A schema that few values fit gets a longer try before it is given up.
+            batch = draw_values(self._schema, count, random) or draw_values(self._schema, 8 * count, random)
+        except ValueError as error:
+            raise Undrawable(str(error)) from None
+        if not batch and not self._values:
+            raise Undrawable("none of the values that were tried fits its schema")
+        self._values += batch
+        self._asked += count
+        self._unused += len(batch)

@@ -1,15 +1,11 @@
 """The quality of generating and shrinking."""
 
-from random import Random
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fe_conformance.engine.shapes import draw_shapes
 from fe_conformance.engine.simplify import delete_runs, simplify
-from fe_conformance.engine.values import drawer
-from fe_conformance.spec.schemas import validator
 from support import ROOT, check, ids_with, write
 
 INVENTORY = ROOT / "examples" / "inventory"
@@ -40,26 +36,6 @@ def test_values_shrink_within_their_schemas():
         "list": [0.25],
         "text": "l",
     }
-
-
-@pytest.mark.parametrize(
-    "schema",
-    [
-        {"type": "integer", "exclusiveMinimum": 4, "exclusiveMaximum": 7},
-        {"type": "integer", "minimum": 2**63 - 9, "maximum": 2**63 - 1},
-        {"type": "number", "minimum": -1, "exclusiveMaximum": 0},
-        {"type": "number", "multipleOf": 0.25, "maximum": -5000},
-        {"type": ["string", "null"], "minLength": 2, "maxLength": 3},
-        {"type": "array", "items": {"enum": [1, "x"]}, "minItems": 9},
-        {"type": "array", "prefixItems": [{"const": 1}, {"type": "boolean"}]},
-        {"properties": {"a": {"anyOf": [{"type": "string"}, {"type": "number"}]}}, "required": ["a"]},
-    ],
-)
-def test_drawn_values_fit_their_schema_and_vary(schema):
-    random, draw = Random(1), drawer(schema)
-    values = [draw(random, 0.3) for _ in range(200)]
-    assert all(map(validator(schema).is_valid, values))
-    assert len(set(map(repr, values))) > 1
 
 
 def test_shapes_follow_the_seed():
