@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from fe_conformance.adapter.child import Handshake
 from fe_conformance.adapter.link import AdapterLink
+from fe_conformance.disk.watch import why_not_the_kernel
 from fe_conformance.engine.generate import Cases, reason_to_skip
 from fe_conformance.engine.judge import Judge
 from fe_conformance.engine.play import Play
@@ -104,7 +105,21 @@ def _examine_target(runner: Runner, link: AdapterLink, target: Target) -> Iterat
             "problem",
             f"{name} never reported an effect. Is the engine using the shim, and does each reply carry its effects?",
         )
+    if target.suite.directory:
+        yield _disk_watch(link.disk.source, name)
     yield _fresh_state(link, target, judge, plays, name)
+
+
+def _disk_watch(source: str, name: str) -> Note:
+    if source == "kernel":
+        return Note("ok", f"{name} has its file calls watched by the kernel, in every thread and child process.")
+    why = f"The kernel's watch is not in use: {why_not_the_kernel()}."
+    if source == "wrappers":
+        return Note(
+            "note",
+            f"{name} has its file calls told by the SDK's wrappers, which miss native code and other programs. {why}",
+        )
+    return Note("note", f"{name} has no watch on its file calls, so what needs a fault at one cannot pass. {why}")
 
 
 def _has_effects(play: Play) -> bool:

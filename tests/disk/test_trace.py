@@ -187,7 +187,9 @@ def test_the_system_calls_have_the_numbers_of_the_kernels_headers():
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="the other tests run without root here")
 def test_it_all_works_without_root():
     tests = [f"{__file__}::test_writing_in_place_is_caught", str(Path(__file__).with_name("test_faults.py"))]
-    drop = [program("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all"]
+    drop = [program("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all,+dac_read_search"]
+    # Python may be installed in root's home. The right to read files has no bearing on filters or on tracing.
+    drop.append("--ambient-caps=+dac_read_search")
     command = [
         *drop,
         sys.executable,

@@ -2,8 +2,7 @@ import pytest
 
 from fe_conformance.disk import Call, Crash, Recording
 from fe_conformance.disk.tree import Tree
-from fe_viewer.toolkit import Canvas
-from fe_viewer.toolkit.file_calls import file_calls
+from fe_viewer.toolkit import Canvas, file_calls
 
 
 def unsynced_replacement(writes):

@@ -3,6 +3,7 @@
 from fe_viewer.toolkit import palette, words
 from fe_viewer.toolkit.box import Box, Point
 from fe_viewer.toolkit.canvas import Canvas
+from fe_viewer.toolkit.file_calls import file_calls
 from fe_viewer.toolkit.grids import Grid, bounds, compare, difference, grid, paint, ring
 from fe_viewer.toolkit.palette import Colour
 from fe_viewer.toolkit.panels import around, headline, legend, meter, panel, table
@@ -20,6 +21,7 @@ __all__ = [
     "bounds",
     "compare",
     "difference",
+    "file_calls",
     "grid",
     "headline",
     "legend",
