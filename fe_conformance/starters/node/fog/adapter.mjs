@@ -1,15 +1,22 @@
 // Plugs engine.mjs into the `fog` suite. `fe-conformance explain fog` describes every operation.
+import { Fog } from "./engine.mjs";
+
 const { FogAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
 
 class MyFog extends FogAdapter {
   // Add "format" if your saves have the shared format, or "presentation" and a method `present({ x, y })`.
   static capabilities = [];
 
-  // Each case and each restart gets a new page, with the harness's localStorage, timers and clocks.
-  // For classic scripts, call this.page.script("a.js", "b.js") and look in this.page.window.
-  async start() {
-    const { Fog } = await this.page.import("engine.mjs");
-    this.fog = new Fog({ shape: this.params.shape, debounceMs: this.params.debounce_ms });
+  // Each case and each restart gets a new adapter. The engine must use the harness's store and clock.
+  start() {
+    const { store, clock, params } = this;
+    globalThis.localStorage = {
+      getItem: (key) => store.get(key),
+      setItem: (key, text) => store.set(key, text),
+      removeItem: (key) => store.delete(key),
+    };
+    const timers = { setTimeout: (action, ms) => clock.after(ms, action), clearTimeout: (id) => clock.cancel(id) };
+    this.fog = new Fog({ shape: params.shape, debounceMs: params.debounce_ms, timers });
   }
 
   // The seed is a string, since it may have 64 bits.
@@ -38,7 +45,10 @@ class MyFog extends FogAdapter {
     return this.fog.tiles;
   }
 
-  // Closing fires beforeunload, visibilitychange and pagehide. If your game needs a call instead, add `close()`.
+  // The game is closing, inside a zone or not.
+  close() {
+    this.fog.leave();
+  }
 }
 
 serve(MyFog);
