@@ -11,8 +11,8 @@ from fe_conformance.observers.base import Observer
 from fe_viewer import inspection
 from fe_viewer.scene import HEIGHT, WIDTH, Moment
 from fe_viewer.scenes import generic, scene_for
-from fe_viewer.shipped import require_fit
-from fe_viewer.toolkit import Canvas, palette
+from fe_viewer.shipped import require_fit, up_to_date
+from fe_viewer.toolkit import Canvas, headline, palette
 
 
 def _whole_scene() -> Canvas:
@@ -21,7 +21,7 @@ def _whole_scene() -> Canvas:
 
 class Film:
     def __init__(self, case: Case) -> None:
-        self.case = case
+        self.case = case = up_to_date(case)
         self.last = max(0, len(case.steps) - 1)
         self.failure = min(max(0, case.failed_step - 1), self.last)
         """The index to open at. A failure at start-up has no step of its own."""
@@ -30,6 +30,7 @@ class Film:
         self.observed = 0
         self.ready = False
         self._kind = scene_for(case.suite)
+        self._generic = generic.SCENE(case)
         self._observer: Any = None
         self._pass = self._observe_all()
 
@@ -50,6 +51,13 @@ class Film:
         self.ready = True
 
     def draw(self, index: int, blank: Callable[[], Canvas] = _whole_scene) -> Canvas:
+        canvas = self._draw_scene(index, blank)
+        if self.fails_at(index) and self.case.sentence:
+            # What is wrong is the spec's to say. A scene only tells what the step did.
+            headline(canvas, self.case.sentence, fault=True)
+        return canvas
+
+    def _draw_scene(self, index: int, blank: Callable[[], Canvas]) -> Canvas:
         self.prepare()
         # Where the adapter broke down, its stderr says more than the suite's scene can.
         if index < self.observed and not (self.case.invariant is None and self.fails_at(index)):
@@ -60,7 +68,7 @@ class Film:
             except Exception as error:  # Nothing vouches for what a case holds.
                 self._blame(error, index)
         canvas = blank()
-        generic.draw_step(canvas, self.case, index, failing=self.fails_at(index))
+        self._generic.draw_step(canvas, index, failing=self.fails_at(index))
         if self.problem:
             strip = canvas.box.cut_bottom(22)[0]
             canvas.rect(strip, palette.tint(palette.YELLOW, 0.5))

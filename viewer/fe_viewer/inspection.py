@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from fe_conformance.engine.cases import Case, Played
+from fe_viewer.shipped import names_read
 from fe_viewer.toolkit import words
 
 _NAME = re.compile(r"[A-Za-z_]\w*(?:\.\w+)?")
@@ -11,7 +12,7 @@ _NAME = re.compile(r"[A-Za-z_]\w*(?:\.\w+)?")
 
 def blamed(case: Case) -> set[str]:
     """The names in the expression that failed, such as `store.chars` and `result`."""
-    return set(_NAME.findall(case.detail[:4000]))
+    return set(_NAME.findall(case.detail[:4000])) | names_read(case)
 
 
 def facts(played: Played, first: set[str]) -> list[tuple[str, Any]]:

@@ -65,6 +65,7 @@ class Scene(Generic[ObserverT, NoteT]):
     def draw(self, canvas: Canvas, moment: Moment[ObserverT]) -> None:
         """Draws one step, the same whatever was drawn before. Start with `headline`.
 
+        Tell what the step did, and judge nothing: at the failure, the spec's sentence takes the headline's place.
         The invariant, its values and the step's arguments are shown around the scene, so do not repeat them.
         """
         raise NotImplementedError

@@ -1,8 +1,10 @@
 """What the shipped specs say about a case. A user's own spec is never read, since only the case would name it."""
 
+from copy import copy
 from functools import cache
 
-from fe_conformance.engine.cases import Case
+from fe_conformance.engine.cases import CASE_FORMAT, Case
+from fe_conformance.engine.review import review, upgrade
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.model import Suite
 from fe_conformance.spec.schemas import validator
@@ -24,6 +26,27 @@ def require_fit(case: Case) -> None:
             operation = suite.operations.get(played.op)
             if operation is None or not operation.args_validator.is_valid(played.args):
                 raise ValueError(f"step {number} does not fit the spec")
+
+
+def up_to_date(case: Case) -> Case:
+    """Scenes read today's facts, so an older case gets those, and its sentence, from what it recorded."""
+    if case.format == CASE_FORMAT or not (suite := _suite(case.suite)):
+        return case
+    try:
+        upgrade(upgraded := copy(case), suite)
+        require_fit(upgraded)
+        return review(upgraded, suite)
+    except Exception:  # Nothing vouches for what a case holds. Its scene will stop too, and say where.
+        return case
+
+
+def names_read(case: Case) -> set[str]:
+    """The facts, state and params that the failed check reads, through its definitions too."""
+    suite = _suite(case.suite)
+    invariant = suite.invariants.get(case.invariant or "") if suite else None
+    checks = [check.holds for check in invariant.checks] if invariant and case.detail else []
+    failed = [it for it in checks if it.text in case.detail] or checks
+    return {name for it in failed for name in (*it.constants, *map(".".join, it.members))}
 
 
 def meanings(case: Case) -> dict[str, str]:

@@ -14,6 +14,7 @@ def headline(canvas: Canvas, text: str, *, fault: bool) -> Box:
     """Says what happened in this step, in a sentence that needs no knowledge of the spec. Gives the room below."""
     strip, rest = canvas.box.inset(10).cut_top(44)
     canvas.rect(strip, tint(FAULT) if fault else WHITE, FAULT if fault else RULE)
+    canvas.hover(strip, text)
     room = strip.inset(12, 3)
     if fault:
         mark, room = room.cut_left(16)
