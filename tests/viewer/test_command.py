@@ -57,7 +57,7 @@ def test_a_picture_loads_neither_opengl_nor_the_reference(fog_case, saved):
     [
         (lambda text: text[: len(text) // 2], "cut short"),
         (lambda text: '{"name": "my-game"}', "not a case file"),
-        (lambda text: text.replace('"format":1', '"format":2', 1), "Upgrade"),
+        (lambda text: text.replace('"format":', '"format":9', 1), "Upgrade"),
     ],
     ids=["truncated", "foreign", "newer"],
 )

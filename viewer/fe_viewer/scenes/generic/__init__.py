@@ -10,7 +10,7 @@ from fe_conformance.steps import Json
 from fe_viewer import inspection
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.generic import hosts, values
-from fe_viewer.toolkit import Box, Canvas, around, bars, headline, palette, panel, table, words
+from fe_viewer.toolkit import Box, Canvas, around, bars, file_calls, headline, palette, panel, table, words
 from fe_viewer.toolkit.panels import ROW
 
 _CHARTED_STEPS = 30
@@ -42,7 +42,7 @@ class GenericScene(Scene[Observer, None]):
             clock, room = room.cut_bottom(_CLOCK_HEIGHT)
             hosts.draw_clock(canvas, clock, case, self._times, index, failing)
         left, right = room.columns(1, 1)
-        _stack(canvas, left, [steps, *self._chart(index)])
+        _stack(canvas, left, [steps, *(_disk(played, failing) or self._chart(index))])
         _stack(canvas, right, self._values(index, failing))
 
     @cached_property
@@ -117,6 +117,11 @@ def _stack(canvas: Canvas, box: Box, panels: list[Panel]) -> None:
     # A title takes the room of two rows.
     for (_, draw), place in zip(panels, box.rows(*(min(max(rows, 1), 12) + 2 for rows, _ in panels)), strict=True):
         draw(canvas, place)
+
+
+def _disk(played: Played, failing: bool) -> list[Panel]:
+    trace = getattr(played, "hosts", {}).get("disk", {}).get("trace")
+    return [(12, lambda canvas, box: file_calls(canvas, box, trace, fault=failing))] if trace else []
 
 
 def _outcome(played: Played) -> str:
