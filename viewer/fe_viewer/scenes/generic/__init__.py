@@ -15,6 +15,7 @@ from fe_viewer.toolkit.panels import ROW
 
 _CHARTED_STEPS = 30
 _CLOCK_HEIGHT = 110
+_DISK_HEIGHT = 250
 # These have panels of their own.
 _HOSTS = ("clock", "store", "process")
 
@@ -38,11 +39,14 @@ class GenericScene(Scene[Observer, None]):
         if broke_down or played.reply is None:
             _stack(canvas, room, [steps, (12, self._log)])
             return
-        if self._times:
+        if trace := getattr(played, "hosts", {}).get("disk", {}).get("trace"):
+            disk, room = room.cut_bottom(_DISK_HEIGHT)
+            file_calls(canvas, disk, trace, fault=failing)
+        elif any(self._times):
             clock, room = room.cut_bottom(_CLOCK_HEIGHT)
             hosts.draw_clock(canvas, clock, case, self._times, index, failing)
         left, right = room.columns(1, 1)
-        _stack(canvas, left, [steps, *(_disk(played, failing) or self._chart(index))])
+        _stack(canvas, left, [steps, *self._chart(index)])
         _stack(canvas, right, self._values(index, failing))
 
     @cached_property
@@ -117,11 +121,6 @@ def _stack(canvas: Canvas, box: Box, panels: list[Panel]) -> None:
     # A title takes the room of two rows.
     for (_, draw), place in zip(panels, box.rows(*(min(max(rows, 1), 12) + 2 for rows, _ in panels)), strict=True):
         draw(canvas, place)
-
-
-def _disk(played: Played, failing: bool) -> list[Panel]:
-    trace = getattr(played, "hosts", {}).get("disk", {}).get("trace")
-    return [(12, lambda canvas, box: file_calls(canvas, box, trace, fault=failing))] if trace else []
 
 
 def _outcome(played: Played) -> str:

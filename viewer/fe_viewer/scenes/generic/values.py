@@ -1,8 +1,7 @@
 """Two values side by side: expected and actual, or before a step and after it."""
 
-import os
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from fe_conformance.steps import Comparison
@@ -47,7 +46,7 @@ def _row(name: str, first: Any, second: Any) -> Row:
     differs = first != second
     # Two long texts are shown from just before they part.
     if differs and isinstance(first, str) and isinstance(second, str):
-        start = len(os.path.commonprefix([first, second])) - 4
+        start = next((at for at, (a, b) in enumerate(zip_longest(first, second)) if a != b), 0) - 4
         if start > 8:
             first, second = f"…{first[start:]}", f"…{second[start:]}"
     return Row(name, _shown(first), _shown(second), differs)
