@@ -121,16 +121,22 @@ COMMANDS = {
         "Show which invariants catch which mutants.",
         _SUITE,
         _values("--mutant", "NAME", "Only this mutant.", "names"),
+        _SPECS,
+        _CONFIG,
         *_SEARCH,
         _value("--out", "DIR", "Save each shrunk case as DIR/MUTANT/ID.json.", type=Path),
         _JSON,
-        more="It fails if a mutant survives or an invariant catches none.",
+        more="It runs those under `mutants` in the config, or else the shipped ones. It fails if a mutant survives or "
+        "an invariant catches none.",
     ),
     "init": Command(
         "init:init",
         "Write an adapter, an engine and a config that run at once.",
-        _value("folder", "DIR", "Made if it is missing. No file is overwritten.", type=Path),
-        _value("--suite", "NAME", "The suite to plug in to.", required=True),
+        _value(
+            "folder", "DIR", "Default: the suite's name. No file is overwritten.", type=Path, nargs="?", default=None
+        ),
+        _value("--suite", "NAME", "The shipped suite to plug in to."),
+        _value("--new-suite", "NAME", "Start a suite of your own, with its spec and mutants."),
         _value("--lang", "python|node", "The adapter's language. Default: python."),
     ),
     "doctor": Command(

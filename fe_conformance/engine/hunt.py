@@ -1,10 +1,11 @@
 """Searches for the invariants that catch one mutant."""
 
 import msgspec
+from msgspec.structs import replace
 
 from fe_conformance.engine.cases import Case
 from fe_conformance.engine.job import Job, Mutant, tasks_of
-from fe_conformance.engine.runner import open_runner
+from fe_conformance.engine.runner import open_runner, replay_case
 from fe_conformance.spec.catalog import Catalog
 from fe_conformance.spec.config import AdapterSettings
 from fe_conformance.spec.model import EFFORTS
@@ -16,6 +17,8 @@ class Catch(msgspec.Struct):
     cases: dict[str, Case] = {}
     """The shrunk case of each invariant that the mutant is meant to break."""
     faults: list[str] = []
+    unearned: list[str] = []
+    """Those of `cases` that the project's own implementation fails too."""
 
     @property
     def missed_by(self) -> list[str]:
@@ -24,8 +27,10 @@ class Catch(msgspec.Struct):
 
 def hunt(mutant: Mutant, job: Job, catalog: Catalog) -> Catch:
     """Runs one profile's scenarios at quick effort, and goes further only for an invariant that has not caught it."""
-    settings = msgspec.structs.replace(job.settings, adapter=AdapterSettings(f"mutant:{mutant.name}"), adapters={})
-    job = msgspec.structs.replace(job, settings=settings, params={mutant.suite: job.params[mutant.suite]})
+    project, own = job, job.settings.mutants.get(mutant.name)
+    adapter = own or AdapterSettings(f"mutant:{mutant.name}")
+    settings = replace(job.settings, adapter=adapter, adapters={}, known_failures=[])
+    job = replace(job, settings=settings, params={mutant.suite: job.params[mutant.suite]})
     suite = catalog.suite(mutant.suite)
     tasks = [task for task in tasks_of(job, catalog) if task.scenario and not task.saved]
     catch = Catch(mutant)
@@ -44,4 +49,6 @@ def hunt(mutant: Mutant, job: Job, catalog: Catalog) -> Catch:
                 catch.cases |= {id: outcome.failures[id] for id in catch.missed_by if id in outcome.failures}
                 catch.caught_by = sorted({*catch.caught_by, *outcome.failures})
                 catch.faults += [fault.detail for fault in outcome.faults]
+    if own and project.settings.adapter_for(mutant.suite).label:
+        catch.unearned = [id for id, case in catch.cases.items() if id in replay_case(case, project, catalog).failures]
     return catch

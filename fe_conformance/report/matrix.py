@@ -10,8 +10,8 @@ from fe_conformance.spec.model import Suite
 from fe_conformance.steps import Json
 
 
-def shortfalls(catches: Sequence[Catch], complete: Sequence[Suite]) -> list[str]:
-    """`complete` holds the suites all of whose mutants were hunted."""
+def shortfalls(catches: Sequence[Catch], judged: Sequence[str]) -> list[str]:
+    """`judged` holds the invariants that must each catch a mutant."""
     problems = []
     for catch in catches:
         name = catch.mutant.name
@@ -19,11 +19,13 @@ def shortfalls(catches: Sequence[Catch], complete: Sequence[Suite]) -> list[str]
             problems.append(f"{name} survives.")
         elif catch.missed_by:
             problems.append(f"{name} escapes {', '.join(catch.missed_by)}, which it is meant to break.")
+        problems += [
+            f"{name} shows nothing about {id}: the implementation fails that case without the mutant's fault too."
+            for id in catch.unearned
+        ]
         problems += [f"{name} broke down, which is no catch: {fault}" for fault in catch.faults[:1]]
     catching = {id for catch in catches for id in catch.caught_by}
-    return problems + [
-        f"{id} catches no mutant." for suite in complete for id in suite.invariants if id not in catching
-    ]
+    return problems + [f"{id} catches no mutant." for id in judged if id not in catching]
 
 
 def _shortest(catch: Catch) -> int | None:
@@ -55,7 +57,7 @@ def matrix(catches: Sequence[Catch], suites: Sequence[Suite], problems: list[str
     yield plain("X: caught by an invariant that it is meant to break. x: by another, on the way.", "dim")
     yield from (plain(problem, "bold red") for problem in problems)
     if not problems:
-        yield plain(f"All {len(catches)} mutants are caught.", "bold green")
+        yield plain(f"All {len(catches)} mutants are caught." if catches[1:] else "The mutant is caught.", "bold green")
 
 
 def _column(index: int) -> str:

@@ -78,6 +78,7 @@ class Settings(Struct, frozen=True):
     name: str = ""
     adapter: AdapterSettings = field(default_factory=AdapterSettings)
     adapters: dict[str, AdapterSettings] = {}
+    mutants: dict[str, AdapterSettings] = {}
     suites: list[str] = []
     profiles: list[str] = []
     scenarios: list[str] = []
@@ -185,6 +186,10 @@ class Config:
             suite: _adapter(given, typed["adapters"][suite], shared, folder)
             for suite, given in values.get("adapters", {}).items()
         }
+        for name, given in values.get("mutants", {}).items():
+            # A mutant is its suite's adapter, but for what it sets itself.
+            base = adapters.get(given["breaks"][0].partition(".")[0], shared)
+            values["mutants"] = values["mutants"] | {name: _adapter(given, typed["mutants"][name], base, folder)}
         named = self._named_by_flag
         if adapters and not named and not any(map(shared.get, _WAYS_TO_NAME)):
             values["suites"] = values.get("suites") or list(adapters)
