@@ -8,7 +8,8 @@ about: >-
 
   The screen and the lines are empty at the start of each frame, so a frame draws all that is to be seen. Row 0 of a
   canvas is drawn at the top, and y grows downward. Cell (i, j) of a canvas of w by h cells is the ground at
-  `center + (i - floor(w/2), j - floor(h/2)) * spacing`, in metres.
+  `center + (i - floor(w/2), j - floor(h/2)) * spacing`, in metres. A view is [body, step, x, y], with the canvas's
+  centre in metres.
 observer: atlas
 include: [ladder]
 
@@ -120,6 +121,10 @@ operations:
     args:
       width: &pixels {type: integer, minimum: 64, maximum: 16384, default: 64}
       height: *pixels
+    requires: view == null
+    draw: {width: "between(64, 100)", height: "between(64, 100)"}
+    told_as: The viewport is {words(args.width)}x{words(args.height)} pixels.
+    then: {screen_size: "[args.width, args.height]"}
   go:
     about: Look at this body and ladder step, centred on this spot in metres, which need not be on the step's grid.
     args:
@@ -127,15 +132,38 @@ operations:
       step: {type: integer, minimum: 0, maximum: 15, default: 0}
       x: &metres {type: number, minimum: -1125899906842624, maximum: 1125899906842624, default: 0}
       y: *metres
+    requires: args.step <= deepest and max(abs(args.x), abs(args.y)) <= inputs.range_m
+    draw: {body: pick(bodies), step: "between(0, deepest)", x: some_metres(args.step), y: some_metres(args.step)}
+    told_as: The player goes to {named([args.body, args.step, args.x, args.y])}.
+    then:
+      view: view_now
+      recent_spots: recent_spots[-2:] + [args]
+      asked: false
+      answers: []
+      due_since: null
+      due_late: 0
+      swap_owed: false
+      may_show: may_show + returned_to
   show:
     about: Choose the field to show, one of those in `palettes`.
     args: {field: {type: string, readOnly: true}}
+    requires: args.field in palettes
+    draw: {field: pick(sorted(palettes))}
+    told_as: The player chooses {words(args.field)}.
+    then: {fields: "fields + [args.field]"}
   wait:
     about: Advance the clock, firing each timer at its own time, up to and including the end.
     args: {ms: {type: integer, minimum: 0, maximum: 10000000}}
+    draw:
+      ms: >-
+        max(pick([retry_min_ms, retry_max_ms, react_ms]) + between(-1, 1), 0) if edge()
+        else pick([1, 16, 16, 100, 400, 2000])
+    told_as: "{args.ms} ms pass."
+    then: {now: now + args.ms}
   frame:
     about: >-
       Run and draw one frame. The clock does not move. A client that colours on other threads lets them finish first.
+    told_as: A frame {words('shows ' + named(source.canvas.view) if has(source) else 'is drawn')}.
   deliver:
     about: >-
       Answer an unanswered request, counting back from the newest and wrapping round. With none, nothing is sent.
@@ -144,6 +172,14 @@ operations:
     args:
       back: {type: integer, minimum: 0, maximum: 1000, default: 0}
       status: {enum: [Ready, Pending, Error], default: Ready}
+    # A larger canvas would take the shrinker's whole time to send.
+    requires: args.status != 'Ready' or screen_size == viewport or screen_size[0] * screen_size[1] <= 1920 * 1080
+    draw:
+      back: pick([0, 0, 0, 1, 2])
+      status: "'Ready' if chance(0.6) else pick(['Pending', 'Pending', 'Error'])"
+    told_as: >-
+      {words('The server answers ' + reply.status + ' for ' + named(reply.view) if has(reply) else 'No request is waiting')}.
+      {words('The player is elsewhere by now.' if has(reply) and reply.view != view else '')}
   receive:
     about: A reply arrives, already decoded. It echoes its request, and the same request always has the same canvas.
     by: driver
@@ -200,126 +236,300 @@ effects:
       only in a `frame`.
     fields: {kind: string, points: numbers}
 
-patterns:
-  react: Gives the client all the time and frames that it may take.
-  visit: Goes somewhere, answers the request and draws.
-  race: Goes to two views that differ in one part, and answers both in any order.
-  stall: Answers "Pending" a few times, with frames and pauses of all lengths.
-
 facts:
   requests:
-    off_grid: The [step, x, y] of this step's requests whose step is not on the ladder or whose centre is off its grid.
-    extents: >-
-      For each request on the ladder, its [width, height] and the pixels that this covers each way at the step's most
-      pixels per cell.
+    sent: This step's requests, each with its `view`, its `extent` in cells, and the `viewport` at the time.
     viewport: The viewport's width and height.
-  asking:
-    view: The current view's body, step and floored centre.
-    overdue_frames: >-
-      Frames since `react_ms` ran out, in which the view was neither asked for nor shown. The time does not run while
-      a request for an earlier view is unanswered.
   retry:
-    gap_ms: The shortest time from a request that was answered "Pending" to a repeat of it in this step.
-  pending:
-    unasked_ms: In a frame, how long the current view has gone without a repeat since "Pending". 0 once it is repeated.
+    gap_ms: >-
+      The shortest time from a request for the player's view that was answered "Pending" to a repeat of it in this
+      step. The first request after a `go` is no repeat.
+  reply:
+    view: The view of the request that this step answered.
+    status: Ready, Pending or Error.
+    canvas: The `view` and `extent` of the canvas that was sent, or null.
+  unanswered:
+    views: In a frame, the views that have a request waiting.
+    from_before: Whether one of those requests was sent before the last `go`.
   uploads:
     pixels: The pixels uploaded in the case so far. Present in a step that uploads.
-    allowed: The size of one canvas for each arrival, change of field and return to a view that had arrived.
     largest: The most pixels in one upload of this step.
-    cells: The most cells in any canvas that has arrived.
+    largest_yet: The most in one upload of the case so far.
   screen:
-    blank: Whether the frame shows no terrain. Present once a canvas has been shown.
+    blank: Whether the frame shows no terrain. Present once a frame has shown some.
     mixed: Whether it shows parts of several canvases, or of several fields.
     holes: Cells of the canvas that lie on the screen and are not drawn.
-    after_error: Whether the last reply was an error.
   picture:
-    wrong_cells: Cells on the screen that do not have their value's colour in a field that was chosen.
-    field_overdue_frames: Frames since `react_ms` ran out, in which the field is still the one chosen before.
+    wrong_cells: Cells on the screen whose colour is not their value's, in the canvas and field that fit best.
   source:
-    shown: The body, step and centre of the canvas on the screen.
-    current: Those of the current view.
-    stale: Whether that canvas was swapped in without having answered the current request.
-    swapped: Whether it has just taken another canvas's place.
-    recoloured: Whether it has just changed to another field.
-    after_late_reply: Whether a canvas has come for a view that the player had left.
+    canvas: The `view` and `extent` of the canvas on the screen. Present when nine cells in ten agree with one.
+    field: The field that it is coloured by.
     pixels_per_cell: How many uploaded pixels each cell has along a side.
-  arrival:
-    overdue_frames: Frames since `react_ms` ran out, in which a matching reply is not shown. 0 once it is.
   layout:
-    ratio: The screen pixels per cell, across and down. Present when the current view's canvas is shown.
-    most: The most that its step allows.
-    bare_cells: The widest bare strip at an edge, in cells, along the axes where the extent is not the largest.
-    short_pixels: By how much the drawn canvas is smaller than the viewport, along those axes.
+    ratio: The screen pixels per cell, across and down. Present when the canvas of the player's view is shown.
+    corner: Where its top left corner is on the screen.
   lines:
-    missing: The canvas's courses and cliffs that are not drawn in their place.
-    missing_frames: In how many frames some were missing since the canvas appeared.
-    stray: Drawn lines that are not where the canvas on the screen has one of that kind.
+    due: For each of the canvas's lines, the farthest that it is from a drawn one of its kind, in cells, less a pixel.
+    drawn: The same for each drawn line, from the canvas's.
+
+state:
+  now: {initial: 0, about: The time in milliseconds.}
+  screen_size: {initial: =viewport, about: The viewport's width and height.}
+  view: {initial: null, about: The player's view.}
+  recent_spots: {initial: [], about: The arguments of the last three `go` steps.}
+
+  asked: {initial: false, about: Whether the view was requested since the last `go`.}
+  answers: {initial: [], about: The statuses of the replies for the view since then.}
+  last_status: {initial: {}, about: The status of the last reply for each view.}
+  current_request:
+    initial: []
+    about: The views that the client's current request may name, since it may put off the request for a new view.
+  due_since: {initial: null, about: The time of the first frame at which a request or a repeat was due.}
+  due_late: {initial: 0, about: How many frames it has been due for after react_ms.}
+
+  arrived: {initial: [], about: "Every canvas that has come, the newest last."}
+  may_show: {initial: [], about: "The canvases that may be swapped in, oldest first."}
+  shown: {initial: null, about: The canvas that was last seen on the screen.}
+  swap_owed: {initial: false, about: Whether the view's canvas has come in answer to its request.}
+  fields: {initial: [=first_field], about: "The field that was last seen on the screen, and those chosen since."}
+  work_since: {initial: null, about: The time of the first frame after there was something new to colour.}
+  work_late: {initial: 0, about: How many frames have come react_ms or more after that.}
+  lines_late: {initial: 0, about: "How many frames have lacked a line since then, or since the last swap."}
+  colourings: {initial: 0, about: How often there has been cause to colour a canvas.}
+  coloured_cells: {initial: 0, about: The cells of those canvases together.}
+
+  last_reply: {initial: null, about: The status of the last reply for any view.}
+  had_late_reply: {initial: false, about: Whether a canvas has come for a view that the player had left.}
+
+define:
+  deepest: len(spacings) - 1
+  largest_extent: "[max_width, max_height]"
+  most_pixels(step): pixels_first if step == 0 else pixels_last if step == deepest else pixels_between
+  floored(metres, step): floor(metres) // spacings[step] * spacings[step]
+  on_ladder(step): step in range(len(spacings))
+  on_grid(step, x, y): on_ladder(step) and x % spacings[int(step)] == 0 and y % spacings[int(step)] == 0
+  cells(canvas): canvas.extent[0] * canvas.extent[1]
+  direction(axis): words(['across', 'down'][axis])
+  named(it): words(it[0] + ', step ' + str(it[1]) + ', at (' + str(it[2]) + ', ' + str(it[3]) + ')')
+
+  view_now:
+    is: "[args.body, args.step, floored(args.x, args.step), floored(args.y, args.step)] if op == 'go' else view"
+    about: The view that this step's requests are held to.
+  requested: "[request.view for request in requests.sent] if has(requests) else []"
+  request_owed:
+    is: not asked and 'Error' not in answers and last_status.get(str(view), 'Ready') == 'Ready'
+    about: A client may remember an error, and may leave a pending view to the timer that it has already set.
+  repeat_owed: >-
+    last_status.get(str(view)) == 'Pending' and 'Error' not in answers and not (asked and 'Ready' in answers)
+  need_not_ask:
+    is: has(layout) or view in unanswered.views or unanswered.from_before
+    about: A client need not ask for what it shows or is waiting for, and may keep one request in flight at a time.
+  legible:
+    is: op == 'frame' and (has(source) or not has(screen) or screen.blank)
+    about: A frame that is blank, or shows a canvas that can be told. No deadline is held against any other.
+  started(time): now if time == null else time
+  late_frames(since, before): before + int(now - started(since) >= react_ms)
+
+  returned_to: "[canvas for canvas in arrived if canvas.view == view_now]"
+  in_use: "[canvas for canvas in arrived if canvas in may_show or canvas in [shown, arrived[-1]]]"
+  delivered: "[reply.canvas] if has(reply) and reply.canvas != null else []"
+  to_colour:
+    is: returned_to if op == 'go' else in_use if op == 'show' else delivered
+    about: What this step gives cause to colour. A client may keep a canvas, and colour it when the player returns.
+  swapping: has(source) and source.canvas != shown
+  uploads.cells: max([0] + [cells(canvas) for canvas in next.arrived])
+  uploads.allowed:
+    is: next.coloured_cells if uploads.largest_yet <= uploads.cells else next.colourings * uploads.largest_yet
+    about: An upload that is larger than any canvas breaks atlas.per_cell, and is not also counted as several.
+  spanned(axis): source.canvas.extent[axis] * layout.ratio[axis]
+  bare_cells(axis): >-
+    round(max(layout.corner[axis], screen_size[axis] - layout.corner[axis] - spanned(axis)) / layout.ratio[axis], 3)
+  short_pixels(axis): round(screen_size[axis] - spanned(axis), 2)
+  coverable_axes: "[axis for axis in [0, 1] if source.canvas.extent[axis] < largest_extent[axis]]"
+  lines.missing: len([distance for distance in lines.due if distance > line_cells])
+  lines.stray: len([distance for distance in lines.drawn if distance > line_cells])
+
+  # Two differ only in case, and one is the start of another.
+  bodies: [earth, Earth, earth2, mars]
+  boundary(step): pick([0, 0, spacings[step], pow(2, 24), pow(2, 31), pow(2, 32), inputs.range_m]) * pick([-1, 1])
+  some_metres(step): >-
+    min(max(boundary(step) + pick([-1, -0.5, 0, 0.5, 1]), -inputs.range_m), inputs.range_m) if edge()
+    else between(-3 * spacings[step], 3 * spacings[step])
+  some_spot: pick(recent_spots) if recent_spots != [] and chance(0.3) else draw('go')
+  next_cell(metres, step): metres + (-spacings[step] if metres > 0 else spacings[step])
+
+  # For specs that extend this one.
+  requests.off_grid: "[it.view[1:] for it in requests.sent if not on_grid(it.view[1], it.view[2], it.view[3])]"
+  requests.extents: >-
+    [it.extent + [round(side * most_pixels(it.view[1]), 6) for side in it.extent]
+    for it in requests.sent if on_ladder(it.view[1])]
+  asking.view: view
+  asking.overdue_frames: next.due_late if request_owed else 0
+  pending.unasked_ms: now - next.due_since if op == 'frame' and repeat_owed and next.due_since != null else 0
+  arrival.overdue_frames: next.work_late if legible and swap_owed and not has(layout) else 0
+  picture.field_overdue_frames: 0 if source.field == fields[-1] else next.work_late
+  screen.after_error: last_reply == 'Error'
+  source.shown: source.canvas.view
+  source.current: view
+  source.stale: source.canvas != shown and source.canvas not in may_show
+  layout.most: most_pixels(source.canvas.view[1])
+  layout.bare_cells: max([0] + [bare_cells(axis) for axis in coverable_axes])
+  layout.short_pixels: max([0] + [short_pixels(axis) for axis in coverable_axes])
+  lines.missing_frames: next.lines_late if lines.missing > 0 else 0
+
+then:
+  # Until the client asks for the player's view, the answer to any request that it has made is not stale to it.
+  - when: op == 'go' or (has(requests) and not asked)
+    set: {current_request: "current_request + [view_now] + requested"}
+  - when: view_now in [request.view for request in requests.sent]
+    set: {current_request: "[view_now]", asked: true}
+
+  - when: reply.status != null
+    set: {"last_status[str(reply.view)]": reply.status, last_reply: reply.status}
+  - when: reply.view == view
+    set: {answers: "answers + [reply.status]", due_since: null, due_late: 0}
+  - when: reply.status == 'Ready'
+    set:
+      arrived: without(arrived, reply.canvas) + [reply.canvas]
+      may_show: may_show + [reply.canvas] if reply.view in current_request else may_show
+      swap_owed: swap_owed or (reply.view == view and asked and 'Error' not in answers)
+      had_late_reply: had_late_reply or reply.view != view
+
+  # A client that spreads its work over frames may start it again, so whatever is owed is then due later.
+  - when: op == 'show' or to_colour != []
+    set:
+      colourings: colourings + len(to_colour)
+      coloured_cells: coloured_cells + sum([cells(canvas) for canvas in to_colour])
+      work_since: null
+      work_late: 0
+      lines_late: 0
+
+  # Each time starts at a frame, since a client may do all of its work in frames.
+  - when: op == 'frame' and work_late < react_frames
+    set: {work_since: started(work_since), work_late: "late_frames(work_since, work_late)"}
+  - when: legible and view != null and (request_owed or repeat_owed)
+    set:
+      due_since: null if need_not_ask else started(due_since)
+      due_late: 0 if need_not_ask else late_frames(due_since, due_late)
+
+  - when: source.canvas != shown
+    set: {shown: source.canvas, lines_late: 0}
+  - when: source.canvas != shown and source.canvas in may_show
+    set:
+      may_show: >-
+        [canvas for place, canvas in enumerate(may_show)
+        if place >= may_show.index(source.canvas) or canvas.view in current_request]
+  - when: source.field in fields[1:]
+    set: {fields: "fields[fields.index(source.field):]"}
+  - when: lines.missing > 0
+    set: {lines_late: 1 if swapping else lines_late + 1}
 
 invariants:
   - id: atlas.colors
     says: Each cell shown has its value's colour.
     why: The colours are all that the player learns of the data.
     uses: [go, show, wait, frame, deliver]
-    pass_needs: [&recoloured {when: source.recoloured, about: a canvas on the screen that changed to another field}]
-    assert: picture.wrong_cells == 0 and picture.field_overdue_frames < react_frames
+    pass_needs:
+      - &recoloured
+        when: source.canvas == shown and source.field != fields[0] and source.field in fields
+        about: a canvas on the screen that changed to another field
+    checks:
+      - assert: picture.wrong_cells == 0
+        fails_as: "{plural(picture.wrong_cells, 'cell has', 'cells have')} the wrong colour for {words(fields[-1])}."
+      - assert: source.field in fields
+        fails_as: The screen shows {words(source.field)}, and the player has chosen {words(fields[-1])}.
+      - when: source.field != fields[-1]
+        assert: next.work_late < react_frames
+        fails_as: >-
+          The player chose {words(fields[-1])} {now - next.work_since} ms ago, and the screen still shows
+          {words(source.field)}.
 
   - id: atlas.once
     says: Pixels are uploaded at most once per arrival or change of field.
     why: Colouring a canvas takes longer than a whole frame may.
     uses: [go, show, frame, deliver]
-    pass_needs: [*recoloured, &swapped {when: source.swapped, about: a canvas that took another's place on the screen}]
+    pass_needs:
+      - *recoloured
+      - &swapped {when: "source.canvas != shown and shown != null", about: a canvas that took another's place on the screen}
     assert: uploads.pixels <= uploads.allowed
+    fails_as: >-
+      It has uploaded {uploads.pixels} pixels, where {uploads.allowed} would do for
+      {plural(next.colourings, 'arrival or change of field', 'arrivals and changes of field')}.
 
   - id: atlas.per_cell
     says: The upload has one pixel per cell, whatever the display ratio.
     why: At 10 pixels per cell, colouring at the screen's size is a hundred times the work for the same picture.
     uses: [go, frame, deliver]
     pass_needs: &each_ratio
-      - {when: "layout.most > 0 and source.shown[1] == 0", about: a canvas of step 0 on the screen}
-      - when: layout.most > 0 and (0 < source.shown[1] < len(spacings) - 1 or len(spacings) == 2)
-        about: a canvas of a step between on the screen
-      - {when: "layout.most > 0 and source.shown[1] == len(spacings) - 1", about: a canvas of the deepest step on the screen}
+      - {when: "has(layout) and view[1] == 0", about: a canvas of step 0 on the screen}
+      - {when: "has(layout) and (0 < view[1] < deepest or deepest == 1)", about: a canvas of a step between on the screen}
+      - {when: "has(layout) and view[1] == deepest", about: a canvas of the deepest step on the screen}
     checks:
       - assert: source.pixels_per_cell == 1
+        fails_as: Each cell was uploaded as {source.pixels_per_cell}x{source.pixels_per_cell} pixels, not as one.
       - when: uploads.cells > 0
         assert: uploads.largest <= uploads.cells
+        fails_as: "{uploads.largest} pixels were uploaded for at most {uploads.cells} cells."
 
   - id: atlas.ratio
     says: Each step is drawn within its pixels per cell.
     why: A canvas that is magnified further shows blocks where the ladder has a finer step.
     uses: [go, frame, deliver]
     pass_needs: *each_ratio
-    assert: pixels_least <= min(layout.ratio) and max(layout.ratio) <= layout.most
+    checks:
+      - assert: max(layout.ratio) <= most_pixels(view[1])
+        fails_as: A cell is drawn {max(layout.ratio)} pixels large, and step {view[1]} allows {most_pixels(view[1])}.
+      - assert: min(layout.ratio) >= pixels_least
+        fails_as: A cell is drawn {min(layout.ratio)} pixels large, and the least is {pixels_least}.
 
   - id: atlas.extent
     says: A request covers the viewport as far as the largest extent allows, and never exceeds that.
     why: Too small a canvas leaves a bare border, and the server refuses one that is too large.
     uses: [go, frame, deliver]
     pass_needs:
-      - {when: layout.most > 0, about: the current view's canvas on the screen}
-      - when: any(w >= max_width or h >= max_height for w, h, _, _ in requests.extents)
+      - {when: has(layout), about: the canvas of the player's view on the screen}
+      - when: any(request.extent[axis] >= largest_extent[axis] for request in requests.sent for axis in [0, 1])
         about: a viewport that needs the largest extent (claim the capability resize)
     checks:
-      - assert: all(1 <= w <= max_width and 1 <= h <= max_height for w, h, _, _ in requests.extents)
-      - assert: all(w == int(w) and h == int(h) for w, h, _, _ in requests.extents)
-      - assert: all(across >= requests.viewport[0] or w >= max_width for w, _, across, _ in requests.extents)
-      - assert: all(down >= requests.viewport[1] or h >= max_height for _, h, _, down in requests.extents)
-      - assert: layout.short_pixels == 0 and layout.bare_cells <= edge_cells
+      - for: {request: requests.sent, axis: [0, 1]}
+        assert: 1 <= request.extent[axis] <= largest_extent[axis] and request.extent[axis] % 1 == 0
+        fails_as: >-
+          It asked for {request.extent[axis]} cells {direction(axis)}, and may ask for a whole number from 1 to
+          {largest_extent[axis]}.
+      - for: {request: requests.sent, axis: [0, 1]}
+        when: on_ladder(request.view[1]) and request.extent[axis] < largest_extent[axis]
+        assert: round(request.extent[axis] * most_pixels(request.view[1]), 6) >= request.viewport[axis]
+        fails_as: >-
+          It asked for {request.extent[axis]} cells {direction(axis)}, which cover
+          {request.extent[axis] * most_pixels(request.view[1])} of the viewport's {request.viewport[axis]} pixels.
+      - for: {axis: coverable_axes}
+        assert: short_pixels(axis) <= 0 and bare_cells(axis) <= edge_cells
+        fails_as: >-
+          The canvas is drawn from pixel {layout.corner[axis]} to {layout.corner[axis] + spanned(axis)}
+          {direction(axis)}, which leaves part of the viewport's {screen_size[axis]} bare.
 
   - id: atlas.snap
     says: A request names a step, and its centre is the view's, floored to that step's grid, negative ones too.
     why: Only centres on the grid can be cached, and truncating makes the cells at zero twice as wide.
     uses: [go, wait, frame]
     checks:
-      - assert: requests.off_grid == []
-      - assert: asking.overdue_frames < react_frames
+      - for: {request: requests.sent}
+        assert: on_grid(request.view[1], request.view[2], request.view[3])
+        fails_as: It asked for {named(request.view)}, which is not on the ladder's grid.
+      - when: legible and view != null and request_owed
+        assert: next.due_late < react_frames
+        fails_as: In {now - next.due_since} ms it never asked for {named(view)}.
 
   - id: atlas.hold_swap
     says: The old canvas stays until the new one is whole. No frame is blank or mixed.
     why: A canvas can take two seconds to come, and the player needs a map in the meantime.
     uses: [go, show, frame, deliver]
     pass_needs: [*recoloured, *swapped]
-    assert: not screen.blank and not screen.mixed and screen.holes == 0
+    checks:
+      - {assert: not screen.blank, fails_as: "The old canvas is gone, and the screen is blank."}
+      - {assert: not screen.mixed, fails_as: This frame shows parts of two different pictures.}
+      - assert: screen.holes == 0
+        fails_as: "{plural(screen.holes, 'cell is', 'cells are')} missing from the canvas."
 
   - id: atlas.stale_guard
     says: A reply whose body, step or centre differs from the current request's is never shown; a matching one is.
@@ -327,30 +537,82 @@ invariants:
     uses: [go, wait, frame, deliver]
     pass_needs:
       - *swapped
-      - {when: source.after_late_reply, about: a canvas on the screen after a reply for a view that the player had left}
+      - when: has(source) and had_late_reply
+        about: a canvas on the screen after a reply for a view that the player had left
     checks:
-      - assert: not source.stale
-      - assert: arrival.overdue_frames < react_frames
+      - when: source.canvas != shown
+        assert: source.canvas in may_show
+        fails_as: It shows {named(source.canvas.view)}, and the player is at {named(view)}.
+      - when: legible and swap_owed
+        assert: has(layout) or next.work_late < react_frames
+        fails_as: The canvas for {named(view)} came {now - next.work_since} ms ago, and is still not shown.
 
   - id: atlas.pending
     says: Pending is asked again, no sooner than 50 ms and no later than 5 s. Error keeps the old canvas.
     why: The server sends nothing unasked, and a request in every frame slows the work that is being waited for.
     uses: [go, wait, frame, deliver]
     pass_needs:
-      - {when: retry.gap_ms >= 0, about: a request that was repeated after Pending}
-      - {when: screen.after_error, about: an error while a canvas was on the screen}
+      - {when: has(retry), about: a request that was repeated after Pending}
+      - {when: has(screen) and 'Error' in answers, about: an error while a canvas was on the screen}
     checks:
       - assert: retry.gap_ms >= retry_min_ms
-      - assert: pending.unasked_ms < retry_max_ms
-      - when: screen.after_error
+        fails_as: After Pending it asked again within {retry.gap_ms} ms. The least is {retry_min_ms}.
+      - when: legible and repeat_owed and next.due_since != null
+        assert: now - next.due_since < retry_max_ms
+        fails_as: "{now - next.due_since} ms after Pending, it has not asked again."
+      - when: last_reply == 'Error'
         assert: not screen.blank
+        fails_as: After an error the old canvas is gone, and the screen is blank.
 
   - id: atlas.annotations
     says: Courses and cliffs appear within two frames of their terrain, and leave with it.
     why: One canvas's rivers on another's terrain run over mountains.
     uses: [go, frame, deliver]
     pass_needs: [*swapped]
-    assert: lines.stray == 0 and lines.missing_frames <= line_frames
+    checks:
+      - assert: max(lines.drawn or [0]) <= line_cells
+        fails_as: "{plural(lines.stray, 'line is', 'lines are')} drawn where the canvas on the screen has none."
+      - when: max(lines.due or [0]) > line_cells
+        assert: next.lines_late <= line_frames
+        fails_as: >-
+          After {plural(next.lines_late, 'frame')}, {plural(lines.missing, 'line is', 'lines are')} still missing from
+          this canvas.
+
+patterns:
+  react:
+    about: Gives the client all the time and frames that it may take.
+    do: [frame, wait: {ms: =react_ms}, {repeat: =react_frames, do: [frame]}]
+  move:
+    about: Goes somewhere new, or back to a recent spot.
+    do: [go: =some_spot]
+  look(spot):
+    about: Goes there and draws, half the time with the pause that a client needs if it waits for the player to stop.
+    do: [go: =spot, frame, {if: chance(0.5), do: [wait: {ms: =react_ms}, frame]}]
+  visit:
+    about: Goes somewhere, answers the request and draws.
+    do:
+      - look: {spot: =some_spot}
+      - deliver: {back: 0, status: Ready}
+      - {repeat: "=between(1, line_frames + 2)", do: [frame]}
+  race:
+    about: Goes to two views that differ in one part, and answers both in any order.
+    do:
+      - let:
+          part: pick(['body', 'step', 'x', 'y'])
+          # Only the origin is on every step's grid.
+          first: "some_spot | ({'x': 0, 'y': 0} if part == 'step' else {})"
+          other: >-
+            pick(without(bodies, first.body)) if part == 'body'
+            else pick(without(range(len(spacings)), first.step)) if part == 'step'
+            else next_cell(first[part], first.step)
+      - look: {spot: =first}
+      - look: {spot: "=first | {part: other}"}
+      - {for: {back: "[between(0, 1), 0]"}, do: [deliver: {back: =back, status: Ready}, frame]}
+  stall:
+    about: Answers "Pending" a few times, with frames and pauses of all lengths.
+    do:
+      - look: {spot: =some_spot}
+      - {repeat: "=between(1, 3)", do: [deliver: {back: 0, status: Pending}, frame, wait, frame]}
 
 scenarios:
   - name: down-the-ladder
@@ -475,7 +737,7 @@ scenarios:
 
   - name: roam
     start: [resize]
-    property: {go: 4, deliver: 6, frame: 8, wait: 2, show: 2, react: 1, visit: 3, race: 2, stall: 1}
+    property: {move: 4, deliver: 6, frame: 8, wait: 2, show: 2, react: 1, visit: 3, race: 2, stall: 1}
     finish: [react]
     cases: 40
     steps: 20

@@ -93,22 +93,52 @@ operations:
       width: {type: integer}
       height: {type: integer}
       tiles: {type: string}
+    requires: >-
+      [args.width, args.height] == [width, height] if inputs.fixed_size else args.width * args.height <= width * height
+    draw:
+      width: width if inputs.fixed_size else some_width
+      height: height if inputs.fixed_size else some_height(args.width)
+      seed: between(0, 999)
+      holes: pick([0.5, 0.99, 1] if edge() else [0, 0.05, 0.3])
+    told_as: A new map of {args.width}x{args.height} tiles is loaded.
+    then:
+      map: args
+      camera: camera if camera != null and 0 <= camera.x < args.width and 0 <= camera.y < args.height else null
   edit:
     about: Give one tile of the map this type, in view or not. The next frame must show it.
     args:
       x: {type: integer, minimum: 0, maximum: 511}
       y: {type: integer, minimum: 0, maximum: 511}
       tile: {type: integer, minimum: 0, maximum: 9}
+    requires: map != null and args.x < map.width and args.y < map.height and args.tile <= tile_types
+    draw:
+      x: between(0, map.width - 1)
+      y: between(0, map.height - 1)
+      tile: 0 if chance(0.25) else between(1, tile_types)
+    told_as: Tile ({args.x}, {args.y}) becomes {pixel_name(args.tile) if args.tile > 0 else words('a hole')}.
   resize:
     about: The screen now has this size, which may be too large for the cache. It may come before the first map.
     args:
       width: {type: integer, minimum: 1, maximum: 4096}
       height: {type: integer, minimum: 1, maximum: 4096}
+    requires: not inputs.fixed_viewports or [args.width, args.height] in viewports
+    draw:
+      width: pick(viewports)[0] if inputs.fixed_viewports or chance(0.6) else some_pixels
+      height: pick([it[1] for it in viewports if it[0] == args.width] or [some_pixels])
+    told_as: The screen is now {words(args.width)}x{words(args.height)} pixels.
+    then: {screen_size: "[args.width, args.height]"}
   frame:
     about: Draw one whole frame on the cleared screen, with the camera here. It may be between tiles or off the map.
     args:
       x: &camera {type: number, minimum: -100000, maximum: 100000, default: 0}
       y: *camera
+    requires: map != null
+    draw: {x: "wandered('x', map.width)", y: "wandered('y', map.height)"}
+    told_as: >-
+      {words('The camera stays' if frame.held > 0 else 'A frame')} at ({words(round(args.x, 3))},
+      {words(round(args.y, 3))}): {plural(frame.tiles - frame.direct_tiles, 'tile')} baked,
+      {plural(frame.blits, 'blit')}, {frame.direct_tiles} drawn directly.
+    then: {camera: args}
 
 effects:
   create:
@@ -153,23 +183,12 @@ effects:
       any surface that it is blitted to. A frame with unknown pixels is neither right nor wrong.
     fields: {surface: integer, call: string}
 
-patterns:
-  stage: Loads a map of the params' size, and picks one of the params' viewports.
-  hold: Moves the camera, and keeps it still until the warm-up is over.
-  tour: Holds the camera at many places between tiles, each a few tiles from the last.
-  glide: Moves the camera a few pixels a frame, in one direction.
-  retouch: Holds the camera, edits a tile in view and draws again.
-  detour: Looks away, perhaps edits what was in view, and looks back.
-  reload: Draws, loads another map of the same size, and draws again from the same camera.
-
 facts:
   frame:
     viewport: The screen's [width, height].
     held: How many frames in a row before this one had the same camera, viewport and tiles.
     wrong_pixel: "One pixel that differs from the uncached render, with its x, y, expected and actual type, or null."
     painted: The call of a `paint` effect that left the screen's pixels unknown, or null.
-    right: Whether the pixels are known, and none is wrong.
-    open_field: Whether the camera is in the middle half of a map of the params' size, at most half of it holes.
     bakes: Writes to off-screen surfaces, of any kind.
     creates: Off-screen surfaces that were created or resized.
     blits: Blits to the screen.
@@ -195,27 +214,85 @@ facts:
     mean_blits: Blits to the screen in its average frame.
     mean_tiles: Tiles drawn in its average frame.
 
+state:
+  map: {initial: null, about: The arguments of the last `load`.}
+  screen_size: {initial: "=viewports[0]", about: The screen's width and height.}
+  camera: {initial: null, about: "The arguments of the last `frame`, unless a new map has left them outside it."}
+
+define:
+  right_picture: frame.wrong_pixel == null and frame.painted == null
+  budgeted:
+    is: frame.viewport in viewports
+    about: The limits on blits, direct tiles and bakes apply in these viewports only.
+  open_field:
+    is: >-
+      [map.width, map.height] == [width, height] and map.holes <= 0.5
+      and abs(args.x - width // 2) <= width / 4 and abs(args.y - height // 2) <= height / 4
+    about: The camera is in the middle of a full-sized map, where a right picture takes the most work.
+  pixel_name(value): >-
+    words('nothing' if value == 0 else 'type ' + str(value) if value <= 9 else 'a tile of an unknown type')
+  soonest_rebake:
+    is: min([[others, column, row] for column, row, others in reuse.rebaked])
+    about: Of the chunks that were baked again, the one with the fewest other chunks used since it was last shown.
+  mib(bytes): bytes / 1048576
+
+  within(value, least, most): min(max(value, least), most)
+  some_side(most, usual): min(pick([1, 2, 7, 8, 9, 15, 16, 17, 33, most]) if edge() else between(1, usual), most)
+  last_size: "[width, height] if map == null else [map.width, map.height]"
+  some_width: >-
+    pick([width, height] + last_size) if chance(0.5) else some_side(min(width * height, 512), max(width, height))
+  some_height(across):
+    is: >-
+      within(pick([width * height, last_size[0] * last_size[1]]) // across, 1, 512)
+      if across in [width, height] + last_size and chance(0.9) else some_side(min(width * height // across, 512), height)
+    about: Often one that gives as many tiles as before, in the same shape or turned round.
+  some_pixels: >-
+    within(pick([1, 2, 31, 64, 65, pick(pick(viewports)) + between(-1, 1)]) if edge()
+    else between(1, 2 * max(pick(viewports))), 1, 4096)
+  on_grain(value):
+    is: within(round(value * 64) / 64, -100000, 100000)
+    about: From a multiple of 1/64 of a tile, every language computes the same pixel offset.
+  spot(x, y): "{'x': on_grain(x), 'y': on_grain(y)}"
+  beyond: pick([0, 0, 0, 0.5, 1, uniform(0, 20), uniform(0, 20), 70000])
+  anywhere(side): >-
+    pick([-beyond, side - 1 + beyond, between(0, side - 1), between(0, side - 1) + 0.5]) if edge() else uniform(0, side)
+  here: camera or spot(anywhere(map.width), anywhere(map.height))
+  near(place, tiles): spot(place.x + uniform(-tiles, tiles), place.y + uniform(-tiles, tiles))
+  wandered(axis, side): >-
+    on_grain(anywhere(side) if camera == null or chance(0.15) else camera[axis] + uniform(-1, 1) * pick([0, 0.05, 1, 6]))
+  inward(value, side):
+    is: side * 7 / 8 - abs((value - side / 8) % (side * 1.5) - side * 0.75)
+    about: Folds a coordinate back into the middle three quarters of the map.
+  on_screen(pixels, tile):
+    is: (pick([-1, 1]) * (pixels / 2 + uniform(0, tile)) if edge() else uniform(-pixels / 2, pixels / 2)) / tile
+    about: Tiles from the screen's centre. At an edge, one that straddles its border or lies just beyond.
+
 invariants:
   - id: chunks.picture
     says: Every frame equals the uncached render, whatever came before.
     why: A cache that can be seen, as a seam, a gap or a stale tile, is worse than no cache.
     uses: [load, edit, resize, frame]
     pass_needs:
-      - {when: frame.right and frame.open_field, about: a picture of the map that effects describe}
+      - &all_described
+        never: frame.painted != null
+        about: "a frame shows {words(frame.painted)}, which effects cannot describe"
     when: frame.painted == null
     assert: frame.wrong_pixel == null
+    fails_as: >-
+      The picture is wrong: pixel ({words(frame.wrong_pixel.x)}, {words(frame.wrong_pixel.y)}) shows
+      {pixel_name(frame.wrong_pixel.actual)}, where it should show {pixel_name(frame.wrong_pixel.expected)}.
 
   - id: chunks.ram
     says: The live surfaces, at 4 bytes a pixel, and the map, at 1 byte a tile, never exceed ram_bytes.
     why: A phone's browser ends a tab that holds too many canvases, without warning.
     uses: [load, edit, resize, frame]
     pass_needs:
-      - &drew_the_map
-        when: frame.right and frame.open_field and frame.viewport in viewports
-        about: a right picture of the middle of the map
-    checks:
-      - {when: op != 'frame', assert: memory.peak_bytes <= ram_bytes}
-      - {when: frame.right or memory.peak_bytes > ram_bytes, assert: memory.peak_bytes <= ram_bytes}
+      - &drew_the_map {when: right_picture and budgeted and open_field, about: a right picture of the middle of the map}
+    counts_when: not has(frame) or right_picture
+    assert: memory.peak_bytes <= ram_bytes
+    fails_as: >-
+      With {plural(memory.surfaces, 'surface')} live, memory is {mib(memory.peak_bytes):.2f} MiB, which is
+      {plural(memory.peak_bytes - ram_bytes, 'byte')} over the budget.
 
   - id: chunks.static_rebake
     says: Once a still view has warmed up, further frames bake nothing and create nothing.
@@ -223,58 +300,71 @@ invariants:
     uses: [load, resize, frame]
     pass_needs:
       - &drew_from_a_cache
-        when: frame.right and frame.open_field and frame.held >= warmup_frames and frame.blits > 0
+        when: right_picture and open_field and frame.held >= warmup_frames and frame.blits > 0
         about: a right picture of the middle of the map, held still and drawn from a cache
-    when: >-
-      frame.held >= warmup_frames and frame.viewport in viewports
-      and (frame.right or frame.bakes + frame.creates > 0)
+    when: frame.held >= warmup_frames and budgeted
+    counts_when: right_picture
     assert: frame.bakes == 0 and frame.creates == 0
+    fails_as: >-
+      Nothing moved or changed, yet this frame {words('baked ' + plural(frame.tiles - frame.direct_tiles, 'tile')
+      if frame.tiles > frame.direct_tiles else 'changed its surfaces')} again.
 
   - id: chunks.cached
     says: No more than direct_tiles tiles a frame go straight to the screen.
     why: Drawing tile by tile meets every other budget, and is what the cache is there to avoid.
     uses: [load, resize, frame]
-    pass_needs: [*drew_the_map]
-    when: frame.viewport in viewports and (frame.right or frame.direct_tiles > direct_tiles)
+    pass_needs: [*drew_the_map, *all_described]
+    when: budgeted
+    counts_when: right_picture
     assert: frame.direct_tiles <= direct_tiles
+    fails_as: >-
+      {plural(frame.direct_tiles, 'tile')} went straight to the screen, past the cache. The limit is {direct_tiles}.
 
   - id: chunks.blits_peak
     says: No frame has more than blits_peak blits to the screen.
     why: Each blit is a draw call over a large area, and the worst frame is the one that stutters.
     uses: [load, resize, frame]
-    pass_needs: [*drew_the_map]
-    when: frame.viewport in viewports and (frame.right or frame.blits > blits_peak)
+    pass_needs: [*drew_the_map, *all_described]
+    when: budgeted
+    counts_when: right_picture
     assert: frame.blits <= blits_peak
+    fails_as: This frame took {plural(frame.blits, 'blit')}. The limit is {blits_peak}.
 
   - id: chunks.blits_mean
     says: Over all whole-tile cameras, in each viewport, the average frame has at most blits_mean blits.
     why: Loose culling blits chunks of which only a transparent corner is in view, and drains the battery.
     uses: [load, resize, frame]
     over: [every-camera]
-    pass_needs: [{when: run.wrong_frames == 0, about: "a whole sweep with every picture right, from --effort normal"}]
-    when: run.wrong_frames == 0 or run.mean_blits > blits_mean
+    pass_needs:
+      - &all_right
+        never: run.wrong_frames > 0
+        about: "the picture was wrong or unknown in {run.wrong_frames} of the {run.frames} frames that make the mean"
+    counts_when: run.wrong_frames == 0
     assert: run.mean_blits <= blits_mean
+    fails_as: The average frame took {run.mean_blits:.2f} blits. The limit is {blits_mean}.
 
   - id: chunks.pan_work
     says: During a smooth pan, the average frame draws at most pan_tiles tiles.
     why: An uncached frame draws about 400, and a cache that starts over at every move saves nothing in play.
     uses: [load, resize, frame]
     over: [pan, other-pans]
-    pass_needs: [{when: run.wrong_frames == 0, about: a whole pan with every picture right}]
-    when: run.wrong_frames == 0 or run.mean_tiles > pan_tiles
+    pass_needs: [*all_right]
+    counts_when: run.wrong_frames == 0
     assert: run.mean_tiles <= pan_tiles
+    fails_as: During a smooth pan the average frame drew {run.mean_tiles:,.1f} tiles. The limit is {pan_tiles}.
 
   - id: chunks.edit_local
     says: After one edit, with the camera still, the next frame draws at most edit_tiles tiles.
     why: Opening a door should not cost a bake of everything in view.
     uses: [load, edit, resize, frame]
     pass_needs:
-      - when: edit.in_view and edit.held >= warmup_frames and frame.right and frame.viewport in viewports
+      - when: edit.in_view and edit.held >= warmup_frames and right_picture and budgeted
         about: a right picture after a tile in view has changed
-    when: >-
-      edit.held >= warmup_frames and frame.viewport in viewports
-      and (frame.right or edit.tiles > edit_tiles)
+      - *all_described
+    when: edit.held >= warmup_frames and budgeted
+    counts_when: right_picture
     assert: edit.tiles <= edit_tiles
+    fails_as: One tile was edited, and {edit.tiles} were drawn to show it. The limit is {edit_tiles}.
 
   - id: chunks.surface_use
     says: No released or unknown surface is used.
@@ -282,6 +372,7 @@ invariants:
     uses: [load, edit, resize, frame]
     pass_needs: [*drew_from_a_cache]
     assert: surfaces.misuse == null
+    fails_as: "A surface that is not live was used: {words(surfaces.misuse)}."
 
   - id: chunks.lru
     says: A chunk that LRU would have kept, and that was not edited, is not baked again.
@@ -290,7 +381,69 @@ invariants:
     uses: [load, frame]
     pass_needs: [*drew_from_a_cache]
     when: reuse.fewest_others < capabilities.slots.count
-    assert: all(others >= capabilities.slots.count for column, row, others in reuse.rebaked)
+    assert: reuse.rebaked == [] or soonest_rebake[0] >= capabilities.slots.count
+    fails_as: >-
+      Chunk ({soonest_rebake[1]}, {soonest_rebake[2]}) was baked again, though the cache has {capabilities.slots.count}
+      slots and only {plural(soonest_rebake[0], 'other chunk')} had been used since.
+
+patterns:
+  stage:
+    about: Loads a map of the params' size, and picks one of the params' viewports.
+    do:
+      - load: {width: =width, height: =height, holes: "=pick([0, 0, 0.05, 0.3])"}
+      - let: {size: pick(viewports)}
+      - resize: {width: "=size[0]", height: "=size[1]"}
+  stay(place):
+    about: Keeps the camera at this place until the warm-up is over.
+    do: [{repeat: =warmup_frames + 1, do: [frame: =place]}]
+  hold:
+    about: Moves the camera, and keeps it still until the warm-up is over.
+    do: [stay: {place: "=draw('frame')"}]
+  tour:
+    about: Holds the camera at many places between tiles, each a few tiles from the last, where the map fills the view.
+    do:
+      - repeat: 32
+        do:
+          - let: {to: "near(here, 3)"}
+          - stay: {place: "=spot(inward(to.x, map.width), inward(to.y, map.height))"}
+  glide:
+    about: Moves the camera a few pixels a frame, in one direction.
+    do:
+      - let: {start: here, dx: "between(-16, 16) / 64", dy: "between(-16, 16) / 64"}
+      - {for: {i: "range(1, between(3, 11))"}, do: [frame: "=spot(start.x + i * dx, start.y + i * dy)"]}
+  edit_near(place):
+    about: Edits a tile that the camera shows from this place, or only just does not.
+    do:
+      - let: {across: "on_screen(screen_size[0], 64)", down: "on_screen(screen_size[1], 32)"}
+      - edit:
+          x: =within(round(place.x + down + across), 0, map.width - 1)
+          y: =within(round(place.y + down - across), 0, map.height - 1)
+  edit_in_view:
+    about: Edits a tile in view.
+    do: [edit_near: {place: =here}]
+  retouch:
+    about: Holds the camera, edits a tile in view and draws again.
+    do:
+      - let: {place: here}
+      - {repeat: =warmup_frames, do: [frame: =place]}
+      - edit_near: {place: =place}
+      - frame: =place
+  detour:
+    about: Looks away, perhaps edits what was in view, and looks back.
+    do:
+      - let: {home: here, edits: "pick([0, 0, 1, 6])"}
+      - frame: =home
+      - {repeat: "=between(1, 3)", do: [frame: "=near(here, pick([3, 8, 16]))"]}
+      - {repeat: =edits, do: [edit_near: {place: =home}]}
+      - {if: edits > 0 and chance(0.67), do: [frame: =here]}
+      - frame: =home
+  reload:
+    about: Draws, loads another map of the same size, and draws again from the same camera.
+    do:
+      - let: {place: here}
+      - frame: =place
+      - load: {width: =map.width, height: =map.height, holes: 0.05}
+      - frame: =place
 
 scenarios:
   - name: held
@@ -387,7 +540,7 @@ scenarios:
 
   - name: play
     start: [stage]
-    property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 2, resize: 1, reload: 1}
+    property: {frame: 4, hold: 3, glide: 2, retouch: 4, detour: 4, edit: 1, edit_in_view: 1, resize: 1, reload: 1}
     finish: [hold]
     cases: 70
     steps: 12
@@ -395,7 +548,7 @@ scenarios:
   - name: anything
     about: Maps and viewports of any size, changed at any moment.
     start: [load]
-    property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 3, resize: 3, load: 3, reload: 1}
+    property: {frame: 8, hold: 2, glide: 1, retouch: 2, detour: 2, edit: 1, edit_in_view: 2, resize: 3, load: 3, reload: 1}
     finish: [frame]
     cases: 70
     steps: 15

@@ -1,5 +1,6 @@
 """Clients of other designs pass, and faulty ones fail where they should and nowhere else."""
 
+import json
 from pathlib import Path
 from unittest.mock import patch
 
@@ -7,7 +8,7 @@ import pytest
 
 from fe_conformance.engine.runner import SHRINK_SECONDS
 from fe_viewer.film import Film
-from support import check, ids_with, problems
+from support import check, ids_with, problems, write
 
 DESIGNS = Path(__file__).with_name("designs.py")
 
@@ -84,3 +85,42 @@ def test_the_reference_follows_the_params():
 
 def test_the_params_decide():
     assert ids_with(run("reference", set={"retry_min_ms": 101}), "failed") == {"atlas.pending"}
+
+
+# The suite's own rules, as the first format's facts let an extension write them.
+FIRST_FACTS = {
+    "colors": ["picture.wrong_cells == 0 and picture.field_overdue_frames < react_frames"],
+    "once": ["uploads.pixels <= uploads.allowed"],
+    "ratio": ["max(layout.ratio) <= layout.most"],
+    "extent": [
+        "all(across >= requests.viewport[0] or w >= max_width for w, _, across, _ in requests.extents)",
+        "layout.short_pixels == 0 and layout.bare_cells <= edge_cells",
+    ],
+    "snap": ["requests.off_grid == []", "asking.overdue_frames < react_frames or asking.view == null"],
+    "stale_guard": ["not source.stale or source.shown == source.current", "arrival.overdue_frames < react_frames"],
+    "pending": ["pending.unasked_ms < retry_max_ms", "not (screen.after_error and screen.blank)"],
+    "annotations": ["lines.stray == 0 and lines.missing_frames <= line_frames and lines.missing >= 0"],
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "impl",
+    [
+        *(f"{DESIGNS}:{it}" for it in ("Polling", "Rounded", "NeverAsks", "NeverRepeats", "NeverDraws", "LateLines")),
+        *(f"mutant:atlas.{it}" for it in ("stale-reply", "one-ratio", "field-waits-for-canvas", "extent-rounds-down")),
+    ],
+    ids=lambda impl: impl.rpartition(":")[2],
+)
+def test_an_extension_that_names_the_first_facts_agrees_with_the_suite(impl, tmp_path):
+    invariants = [
+        {"id": f"atlas.first_{name}", "says": "As before.", "checks": [{"assert": it} for it in rules]}
+        for name, rules in FIRST_FACTS.items()
+    ]
+    spec = write(tmp_path, "mine.yaml", json.dumps({"extends": "atlas", "invariants": invariants}))
+    scenarios = ["down-the-ladder", "every-field", "left-behind"]
+    failed = ids_with(run(impl, specs=[str(spec)], scenarios=scenarios), "failed")
+    assert bool(failed) != impl.endswith(("Polling", "Rounded"))
+    assert {it for it in FIRST_FACTS if f"atlas.first_{it}" in failed} == {
+        it for it in FIRST_FACTS if f"atlas.{it}" in failed
+    }

@@ -215,6 +215,15 @@ class BlitsABlank(ChunksAdapter):
             self.host.screen.blit(self.blank, 0, 0)
 
 
+class Captioned(SelfCopy):
+    """Writes over the map in a few frames."""
+
+    def frame(self, x, y):
+        super().frame(x, y)
+        if x < 0:
+            self.host.screen.paint("fillText")
+
+
 class BlitsManyBlanks(BlitsABlank):
     """Over the limit only in frames that are wrong."""
 

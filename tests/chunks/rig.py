@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from fe_conformance.engine.target import Target
 from fe_conformance.observers.chunks import KIT
 from fe_conformance.sdk import Session
 from fe_conformance.spec.catalog import Catalog
@@ -23,6 +24,10 @@ def setup_of(profile="ram-16", capabilities=None, inputs=None, **params):
     inputs = {"fixed_size": False, "fixed_viewports": False} | (inputs or {})
     params = _suite().profiles[profile].params | params
     return Setup("chunks", profile, params, list(_suite().operations), capabilities or {}, inputs)
+
+
+def target_of(setup):
+    return Target(_suite(), KIT, setup, setup.profile, {})
 
 
 def load(width=120, height=90, seed=0, holes=0):

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from chunks.rig import Rig, edit, frame, load, setup_of
+from chunks.rig import Rig, edit, frame, load, setup_of, target_of
+from fe_conformance.engine.generate import Cases
 from fe_conformance.errors import AdapterFault
-from fe_conformance.observers.chunks import KIT
 from fe_conformance.observers.chunks.tile_map import make_tiles
 from fe_conformance.steps import Step
 from fe_reference.chunks.adapter import LargeChunks
@@ -174,12 +174,35 @@ def test_a_chunk_that_comes_back_counts_the_chunks_used_since():
     assert "reuse" not in rig.run(edit(3, 3, 1), tour[0])[-1]
 
 
-def test_legal_holds_the_preconditions():
-    free, fixed = setup_of(), setup_of(inputs={"fixed_size": True, "fixed_viewports": True})
+def test_the_guards_hold_the_preconditions():
+    free, fixed = target_of(setup_of()), target_of(setup_of(inputs={"fixed_size": True, "fixed_viewports": True}))
     odd, turned = Step("resize", {"width": 5, "height": 5}), Step("resize", {"width": 844, "height": 390})
-    assert KIT.legal(free, [odd, load(90, 120), edit(89, 119, 6), frame()])
-    assert KIT.legal(fixed, [turned, load()])
+    assert free.legal([odd, load(90, 120), edit(89, 119, 6), frame()])
+    assert fixed.legal([turned, load()])
     for steps in ([frame()], [edit(0, 0, 1)], [load(121, 90)], [load(2, 2), edit(2, 0, 1)], [load(), edit(0, 0, 7)]):
-        assert not KIT.legal(free, steps)
-    assert not KIT.legal(fixed, [odd])
-    assert not KIT.legal(fixed, [load(90, 120)])
+        assert not free.legal(steps)
+    assert not fixed.legal([odd])
+    assert not fixed.legal([load(90, 120)])
+
+
+def drawn_steps(scenario, **settings):
+    target = target_of(setup_of(**settings))
+    return [step for steps in Cases(target, target.suite.scenarios[scenario], 0, "normal") for step in steps]
+
+
+def test_drawn_cases_reach_the_edges_and_keep_cameras_exact():
+    steps = drawn_steps("anything")
+    sizes = {op: {(it.args["width"], it.args["height"]) for it in steps if it.op == op} for op in ("load", "resize")}
+    assert {(120, 90), (90, 120)} <= sizes["load"]
+    assert {(390, 844), (844, 390)} <= sizes["resize"]
+    assert all(min(map(min, it)) <= 2 for it in sizes.values())
+    cameras = [value for it in steps if it.op == "frame" for value in it.args.values()]
+    assert (max(map(abs, cameras)) >= 70_000, {value * 64 % 1 for value in cameras}) == (True, {0})
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (512, 1), (1, 512)])
+@pytest.mark.parametrize("fixed", [False, True])
+def test_cases_are_drawn_for_any_map(width, height, fixed):
+    inputs = {"fixed_size": fixed, "fixed_viewports": fixed}
+    steps = drawn_steps("anything", inputs=inputs, width=width, height=height, viewports=[[1, 4096]])
+    assert {step.op for step in steps} == {"load", "edit", "resize", "frame"}

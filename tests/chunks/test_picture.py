@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from chunks import designs
-from chunks.rig import PixelModel, Rig, frame, load, setup_of, tile_pixels
-from fe_conformance.observers.chunks import KIT, picture, surface
+from chunks.rig import PixelModel, Rig, frame, load, setup_of, target_of, tile_pixels
+from fe_conformance.engine.drawing import Drawing
+from fe_conformance.observers.chunks import picture, surface
 from fe_conformance.observers.chunks.compositor import composite, uncached
 from fe_conformance.observers.chunks.tile_map import TileMap
-from fe_conformance.steps import Step
 from fe_reference.chunks.adapter import LargeChunks, Scroll, SmallChunks
 
 
@@ -31,11 +31,10 @@ DESIGNS = [TinyChunks, Scroll, TinyPages, TinyLru, designs.SelfCopy, designs.Opa
 
 
 def draw_steps(setup, random, draws):
-    generator = KIT.generator(setup, random, 0.2)
-    steps = generator.stage()
-    for name in random.choices(["frame", "hold", "glide", "retouch", "detour", "load"], [4, 3, 1, 3, 1, 1], k=draws):
-        drawn = getattr(generator, name)()
-        steps += drawn if isinstance(drawn, list) else [Step(name, drawn)]
+    drawing = Drawing(target_of(setup))
+    drawing.new_case(random, 0.2)
+    names = random.choices(["frame", "hold", "glide", "retouch", "detour", "load"], [4, 3, 1, 3, 1, 1], k=draws)
+    steps = [step for name in ["stage", *names] for step in drawing.named(name)]
     # Folded back onto the tiny map, or most frames would be empty.
     return [frame(step.args["x"] % 8 - 1, step.args["y"] % 7 - 1) if step.op == "frame" else step for step in steps]
 

@@ -62,10 +62,28 @@ def statuses(impl, profile="ram-16", **settings):
 
 @pytest.mark.parametrize("impl", ["mutant:chunks.draws-nothing", f"{DESIGNS}:BlitsABlank"])
 def test_a_renderer_that_draws_nothing_passes_nothing(impl):
-    found = statuses(impl, effort="normal", scenarios=["held", "changes", "pan", "every-camera"])
+    found = statuses(impl)
     assert found.pop("chunks.picture") == "failed"
-    assert set(found.values()) == {"unsupported"}
-    assert found.keys() >= BUDGETS
+    assert {found[id] for id in BUDGETS - {"chunks.blits_mean"}} == {"unsupported"}
+    assert "passed" not in [*found.values(), *statuses(impl, effort="normal", scenarios=["every-camera"]).values()]
+
+
+def test_a_wrong_frame_is_not_counted_as_a_kept_budget():
+    verdict = check(suites=["chunks"], profiles=["ram-16"], impl=f"{DESIGNS}:BlitsABlank", scenarios=["pan"])
+    counted = {result.invariant for result in verdict.report.results if result.checks}
+    assert counted & BUDGETS == {"chunks.ram"}, "memory is measured at the load too"
+
+
+def test_one_frame_that_effects_cannot_describe_withholds_the_pass():
+    verdict = check(suites=["chunks"], profiles=["lean"], impl=f"{DESIGNS}:Captioned", set=SMALL)
+    results = {result.invariant: result for result in verdict.report.results}
+    assert (problems(verdict), results["chunks.picture"].status) == ([], "unsupported")
+    assert "fillText" in results["chunks.picture"].note
+    assert ids_with(verdict, "passed") - {"chunks.pan_work"} == {
+        "chunks.ram",
+        "chunks.static_rebake",
+        "chunks.surface_use",
+    }
 
 
 def test_a_wrong_picture_can_break_a_budget():
@@ -73,10 +91,10 @@ def test_a_wrong_picture_can_break_a_budget():
 
 
 def test_a_renderer_with_no_cache_is_not_credited_with_keeping_one():
-    found = statuses("mutant:chunks.no-cache", "lean", scenarios=["held"])
+    found = statuses("mutant:chunks.no-cache", "lean")
     assert [found[f"chunks.{it}"] for it in ("picture", "static_rebake")] == ["passed", "unsupported"]
 
 
 def test_an_edit_that_never_shows_is_not_a_cheap_edit():
-    found = statuses("mutant:chunks.ignores-edits", scenarios=["changes", "play"])
+    found = statuses("mutant:chunks.ignores-edits")
     assert [found[f"chunks.{it}"] for it in ("picture", "edit_local")] == ["failed", "unsupported"]

@@ -1,8 +1,7 @@
 """The `atlas` suite: the harness plays the server, and reads each frame's pixels back into cells."""
 
 from fe_conformance.observers.atlas.driver import AtlasDriver
-from fe_conformance.observers.atlas.generator import AtlasGenerator, legal
 from fe_conformance.observers.atlas.observer import AtlasObserver
 from fe_conformance.observers.base import Kit
 
-KIT = Kit(observer=AtlasObserver, generator=AtlasGenerator, driver=AtlasDriver, legal=legal)
+KIT = Kit(observer=AtlasObserver, driver=AtlasDriver)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fe_conformance.observers.atlas.screen import Size
-from fe_conformance.observers.atlas.sight import Sight
+from fe_conformance.observers.atlas.recognition import Terrain
 
 _SAMPLES = np.linspace(0, 1, 9)[:, None]
 _FARTHEST = 1e15
@@ -18,40 +17,38 @@ class Line(NamedTuple):
     """x0, y0, x1, y1 and so on, on the screen."""
 
 
-def lines_of(sight: Sight) -> list[Line]:
+def lines_of(terrain: Terrain) -> list[Line]:
     """The lines of the canvas that is shown, through the centres of their cells."""
-    if sight.fit is None:
+    if terrain.fit is None:
         return []
-    (x, y), (across, down) = sight.origin, sight.mosaic.scale
+    (x, y), (across, down) = terrain.origin, terrain.mosaic.scale
     return [
         Line(kind, tuple(value for i, j in cells for value in (x + (i + 0.5) * across, y + (j + 0.5) * down)))
-        for kind, cells in sight.fit.ground.lines
+        for kind, cells in terrain.fit.canvas.lines
     ]
 
 
-def unmatched(lines: list[Line], others: list[Line], reach: float, area: tuple[float, ...]) -> list[Line]:
-    """Those with a part inside (left, top, right, bottom) that is out of reach of all the others of their kind."""
-    missed = []
+def distances(lines: list[Line], others: list[Line], area: tuple[float, ...], cell: float) -> dict[Line, float]:
+    """How far each line strays from the others of its kind, within (left, top, right, bottom).
+
+    It is in cells of this many pixels, after one pixel is taken off for rounding.
+    """
+    found = {}
     for line in lines:
         if line in others:
-            continue
-        starts, spans = _segments([line])
-        samples = _samples_inside(starts, spans, np.array(area[:2]), np.array(area[2:]))
-        if len(samples) and _farthest(samples, [other for other in others if other.kind == line.kind]) > reach:
-            missed.append(line)
-    return missed
+            found[line] = 0.0
+        elif len(samples := _samples_inside(*_segments([line]), np.array(area[:2]), np.array(area[2:]))):
+            pixels = _farthest(samples, [other for other in others if other.kind == line.kind])
+            found[line] = round(min(max(pixels - 1, 0) / cell, _FARTHEST), 6)
+    return found
 
 
-def whole(viewport: Size) -> tuple[float, ...]:
-    return 0, 0, *viewport
-
-
-def on_canvas(sight: Sight) -> tuple[float, ...]:
+def on_canvas(terrain: Terrain) -> tuple[float, ...]:
     """The part of the screen that the canvas covers. Lines may be clipped to it."""
-    assert sight.fit is not None
-    (x, y), (across, down), ground = sight.origin, sight.mosaic.scale, sight.fit.ground
-    right, bottom = x + ground.width * across, y + ground.height * down
-    return max(x, 0), max(y, 0), min(right, sight.viewport[0]), min(bottom, sight.viewport[1])
+    assert terrain.fit is not None
+    (x, y), (across, down), canvas = terrain.origin, terrain.mosaic.scale, terrain.fit.canvas
+    right, bottom = x + canvas.width * across, y + canvas.height * down
+    return max(x, 0), max(y, 0), min(right, terrain.viewport[0]), min(bottom, terrain.viewport[1])
 
 
 Points = NDArray[np.float64]

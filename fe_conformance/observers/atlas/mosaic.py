@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from fe_conformance.observers.atlas.ground import Pixels
+from fe_conformance.observers.atlas.canvases import Pixels
 from fe_conformance.observers.atlas.screen import OPAQUE_FROM, Blit, Pair, Size, composite
 
 Mask = NDArray[np.bool_]

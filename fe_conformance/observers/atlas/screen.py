@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fe_conformance.errors import AdapterFault
-from fe_conformance.observers.atlas.ground import Pixels
+from fe_conformance.observers.atlas.canvases import Pixels
 
 Size = tuple[int, int]
 Pair = tuple[float, float]

@@ -71,7 +71,7 @@ class Host:
             _PLAYERS[effect[0]](self, *effect)
         return self.work
 
-    def restate(self, tile_map: TileMap, offset: Offset) -> None:
+    def simplify(self, tile_map: TileMap, offset: Offset) -> None:
         """Takes in that this step's picture is right. Where a blit had the screen to itself, so is its source."""
         shown = self.work.shown
         if not self.work.only_blits or all(len(blit.pieces) < 2 for blit in shown):
@@ -81,7 +81,7 @@ class Host:
             return
         for blit in shown:
             if blit.source.changes == blit.changes:
-                blit.source.restate(blit.box, tile_map, offset[0] - blit.dx, offset[1] - blit.dy)
+                blit.source.simplify(blit.box, tile_map, offset[0] - blit.dx, offset[1] - blit.dy)
 
     def _misused(self, effect: str, number: int) -> None:
         if number == SCREEN:

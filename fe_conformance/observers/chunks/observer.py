@@ -5,7 +5,8 @@ from typing import Any
 from fe_conformance.observers.base import Observer
 from fe_conformance.observers.chunks.geometry import HALF_HEIGHT, HALF_WIDTH, Offset, allowed_offsets
 from fe_conformance.observers.chunks.host import SCREEN, Effect, Host, Work
-from fe_conformance.observers.chunks.picture import Judge
+from fe_conformance.observers.chunks.picture import compare
+from fe_conformance.observers.chunks.proof import Proof
 from fe_conformance.observers.chunks.reuse import Reuse
 from fe_conformance.observers.chunks.tile_map import TileMap, rise_by_type
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
@@ -22,14 +23,13 @@ class ChunksObserver(Observer):
         """The one at which the last frame was judged."""
         slots = setup.capabilities.get("slots")
         self._reuse = Reuse(int(slots["size"])) if slots else None
-        self._judge: Judge | None = None
+        self._proof: Proof | None = None
         self._start_up = Work()
         self._frames_held = 0
         self._edits: list[Json] = []
         self._repeat: tuple[list[Effect], Json] | None = None
         """Effects that would draw the last frame again from unchanged surfaces, and the facts about such a frame."""
         self._frames = self._wrong_frames = self._blits = self._tiles = 0
-        self._full_map = False
 
     def begin(self, reply: Reply) -> None:
         self._start_up = self.host.play(reply.effects)
@@ -45,16 +45,13 @@ class ChunksObserver(Observer):
             self.host.screen.resize(*self.viewport)
         work = self.host.play(reply.effects)
         if step.op == "edit" and self.map:
-            self._edits.append(
-                {"held": self._frames_held, "tiles": work.tiles, "in_view": self._shows(self.map, **step.args)}
-            )
+            in_view = self._shows(self.map, **step.args)
+            self._edits.append({"held": self._frames_held, "tiles": work.tiles, "in_view": in_view})
             self._change_map(self.map.edited(**step.args), (step.args["x"], step.args["y"]))
         else:
             self._edits.clear()
             if step.op == "load":
                 self._change_map(TileMap.load(step.args, self.setup.params), None)
-                full_size = all(step.args[side] == self.setup.params[side] for side in ("width", "height"))
-                self._full_map = full_size and step.args["holes"] <= 0.5
             elif self._reuse:
                 self._reuse.forget()
         if self._reuse:
@@ -96,7 +93,7 @@ class ChunksObserver(Observer):
             work.peak_bytes, work.peak_surfaces = earlier.peak_bytes, earlier.peak_surfaces
 
     def _change_map(self, tile_map: TileMap, edit: tuple[int, int] | None) -> None:
-        self.map, self._judge = tile_map, None
+        self.map, self._proof = tile_map, None
         if self._reuse:
             self._reuse.map_changed(tile_map, edit)
 
@@ -119,7 +116,7 @@ class ChunksObserver(Observer):
             self._edits.clear()
         self._frames_held += 1
         self._frames += 1
-        self._wrong_frames += not frame["right"]
+        self._wrong_frames += bool(frame["wrong_pixel"] or frame["painted"])
         self._blits += frame["blits"]
         self._tiles += frame["tiles"]
         return facts
@@ -128,21 +125,15 @@ class ChunksObserver(Observer):
         host, screen = self.host, self.host.screen
         screen.pieces, screen.painted = [], None
         work = host.play(effects)
-        judge = self._judge = self._judge or Judge(tile_map)
+        proof = self._proof = self._proof or Proof(tile_map)
         offsets = allowed_offsets(camera["x"], camera["y"], *self.viewport)
-        self.offset, wrong_pixel = (
-            (offsets[0], None) if screen.painted else judge.judge(screen.pieces, screen.box, offsets)
-        )
+        self.offset, wrong_pixel = (offsets[0], None) if screen.painted else compare(proof, screen, offsets)
         right = not (wrong_pixel or screen.painted)
         frame = {
             "viewport": self.viewport,
             "held": self._frames_held,
             "wrong_pixel": wrong_pixel,
             "painted": screen.painted,
-            "right": right,
-            "open_field": self._full_map
-            and abs(camera["x"] - tile_map.width // 2) <= tile_map.width / 4
-            and abs(camera["y"] - tile_map.height // 2) <= tile_map.height / 4,
             "bakes": work.bakes,
             "creates": work.creates,
             "blits": work.blits,
@@ -157,10 +148,10 @@ class ChunksObserver(Observer):
         self._repeat = _repeat_of(effects, work, frame)
         if self._reuse is None:
             if right:
-                host.restate(tile_map, self.offset)
+                host.simplify(tile_map, self.offset)
         elif not right:
             self._reuse.forget()
-        elif reuse := self._reuse.frame(host.step, work, tile_map, judge.proof, self.offset):
+        elif reuse := self._reuse.frame(host.step, work, tile_map, proof, self.offset):
             facts["reuse"] = reuse
         return facts
 

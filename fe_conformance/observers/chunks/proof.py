@@ -38,12 +38,12 @@ class Proof:
     """For one state of the map."""
 
     def __init__(self, tile_map: TileMap) -> None:
-        self._map = tile_map
+        self.map = tile_map
         self._lattice = tile_map.lattice
         self._whole = Placed(self._lattice.solid, 0)
         self._suspects: dict[tuple[Placed, ...], tuple[int, int]] = {}
 
-    def doubts(self, screen: Sequence[Piece], view: Box, offset: Offset) -> Iterator[Box]:
+    def unproved(self, screen: Sequence[Piece], view: Box, offset: Offset) -> Iterator[Box]:
         """Boxes outside which the view is right. A small box comes first where one is likely to show a fault."""
         pending = [(view, screen)]
         for _ in range(_MAX_BOXES):
@@ -52,7 +52,7 @@ class Proof:
             if halves:
                 pending += [(halves[0], present), (halves[1], present)]
             else:
-                yield from self._doubts_within(box, present, offset)
+                yield from self._unproved_within(box, present, offset)
             if not pending:
                 return
         yield view
@@ -70,14 +70,14 @@ class Proof:
             return placed
         if art is BACKDROP:
             return _COVER
-        if type(art) is not TileMap or x or y or art.types.shape != self._map.types.shape:
+        if type(art) is not TileMap or x or y or art.types.shape != self.map.types.shape:
             return None
-        if art is self._map:
+        if art is self.map:
             return self._whole
         changed = as_bits(art.lattice.grid != self._lattice.grid)
         return Placed(art.lattice.solid & ~changed, art.lattice.solid & changed)
 
-    def _doubts_within(self, box: Box, pieces: list[Piece], offset: Offset) -> tuple[Box, ...]:
+    def _unproved_within(self, box: Box, pieces: list[Piece], offset: Offset) -> tuple[Box, ...]:
         across, down = offset
         layers = []
         for piece in pieces:

@@ -51,14 +51,14 @@ class Surface:
         """The pieces must lie within the surface."""
         for piece in pieces:
             if piece[4] is BACKDROP:
-                # Dropping what is hidden keeps the pieces few, and the backdrops apart for `restate`.
+                # Dropping what is hidden keeps the pieces few, and the backdrops apart for `simplify`.
                 self.pieces = outside(self.pieces, piece[:4])
             self.pieces.append(piece)
         self.changes += 1
         if len(self.pieces) > MAX_PIECES:
             self._flatten()
 
-    def restate(self, box: Box, tile_map: TileMap, x: int, y: int) -> None:
+    def simplify(self, box: Box, tile_map: TileMap, x: int, y: int) -> None:
         """Takes in that the box looks just like the map with tile (0, 0) at (x, y). No pixel changes.
 
         A scroll buffer gains a strip with each frame, and this puts one piece in place of them all.

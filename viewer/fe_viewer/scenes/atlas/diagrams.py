@@ -1,17 +1,18 @@
 """What was asked for, against what should have been."""
 
-from fe_viewer.scenes.atlas.story import Note
+from fe_viewer.scenes.atlas.notes import Note
 from fe_viewer.toolkit import Box, Canvas, Colour, marker, meter, palette, panel
 from fe_viewer.toolkit.timelines import Shape
 
 
-def draw_extent(canvas: Canvas, box: Box, note: Note, extent: list[float], largest: tuple[int, int]) -> None:
-    width, height, across, down = extent
-    if width > largest[0] or height > largest[1]:
-        room = panel(canvas, box, "The request against the largest extent", fault=True).inset(8, 30)
-        for line, side, cells, most in zip(room.rows(1, 1, gap=30), ("wide", "high"), extent, largest, strict=False):
-            meter(canvas, line, cells, most, f"{cells:,} cells {side}, of at most {most:,}")
-        return
+def draw_largest(canvas: Canvas, box: Box, extent: list[float], largest: tuple[int, int]) -> None:
+    room = panel(canvas, box, "The request against the largest extent", fault=True).inset(8, 30)
+    for line, side, cells, most in zip(room.rows(1, 1, gap=30), ("wide", "high"), extent, largest, strict=True):
+        meter(canvas, line, cells, most, f"{cells:,} cells {side}, of at most {most:,}")
+
+
+def draw_cover(canvas: Canvas, box: Box, note: Note, extent: list[float], ratio: float) -> None:
+    (width, height), (across, down) = extent, (cells * ratio for cells in extent)
     room = panel(canvas, box, "The request against the viewport", f"{width}x{height} cells", fault=True).inset(8)
     whole = room.fit(max(across, note.viewport[0]), max(down, note.viewport[1]))
     scale = whole.w / max(across, note.viewport[0])

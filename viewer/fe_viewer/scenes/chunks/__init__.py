@@ -12,29 +12,20 @@ from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.chunks.notes import Note, take_note
 from fe_viewer.scenes.chunks.overview import draw_overview
 from fe_viewer.scenes.chunks.screens import draw_screens
-from fe_viewer.scenes.chunks.shelf import draw_memory, draw_shelf
-from fe_viewer.scenes.chunks.story import tell_fault, tell_step
+from fe_viewer.scenes.chunks.surfaces import draw_memory, draw_surfaces
 from fe_viewer.toolkit import Box, Canvas, bars, headline, panel
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GOOD, INK
 
-_BLAME = {
-    "chunks.static_rebake": "baked",
-    "chunks.pan_work": "baked",
-    "chunks.edit_local": "baked",
-    "chunks.lru": "baked",
-    "chunks.cached": "direct",
-    "chunks.blits_peak": "blits",
-    "chunks.blits_mean": "blits",
-    "chunks.ram": "created",
+# For a fact that a failure names: the kind of work to mark, the frame's fact to chart, and the param that limits it.
+_SUBJECTS = {
+    "frame.direct_tiles": ("direct", "direct_tiles", "direct_tiles"),
+    "frame.blits": ("blits", "blits", "blits_peak"),
+    "run.mean_blits": ("blits", "blits", "blits_mean"),
+    "run.mean_tiles": ("baked", "tiles", "pan_tiles"),
+    "memory": ("created", "tiles", ""),
+    **dict.fromkeys(("frame.bakes", "frame.creates", "edit", "reuse"), ("baked", "tiles", "")),
 }
-# The frame's fact that is charted, the chart's title, and the param that limits it.
-_CHARTS = {
-    "chunks.cached": ("direct_tiles", "Tiles drawn straight to the screen", "direct_tiles"),
-    "chunks.blits_peak": ("blits", "Blits", "blits_peak"),
-    "chunks.blits_mean": ("blits", "Blits", "blits_mean"),
-    "chunks.pan_work": ("tiles", "Tiles drawn", "pan_tiles"),
-}
-_OTHER_CHART = ("tiles", "Tiles drawn", "")
+_TITLES = {"tiles": "Tiles drawn", "direct_tiles": "Tiles drawn straight to the screen", "blits": "Blits"}
 _BUCKETS = 150
 
 
@@ -46,46 +37,44 @@ class ChunksScene(Scene[ChunksObserver, Note]):
 
     def draw(self, canvas: Canvas, moment: Moment[ChunksObserver]) -> None:
         case, index = self.case, moment.index
-        text = tell_fault(case, moment.played, self.notes[index]) if moment.failing else tell_step(moment.played)
-        room = headline(canvas, text, fault=moment.failing)
-        title = "The map"
-        if moment.failing and case.whole:
-            index = max(range(len(self.notes)), key=lambda step: (self._values[step] or 0, step))
+        room, title = headline(canvas, moment.played.sentence, fault=moment.failing), "The map"
+        blame, fact, param = next((it for name, it in _SUBJECTS.items() if moment.blames(name)), ("", "tiles", ""))
+        if moment.blames("run"):
+            index = max(range(len(self.notes)), key=lambda step: (self._values[fact][step] or 0, step))
             title = f"The map at the worst frame, step {index + 1:,}"
         played, note = case.steps[index], self.notes[index]
-        blame = _BLAME.get(case.invariant or "", "") if moment.failing else ""
-        if case.invariant == "chunks.picture" and note.screen is not None:
+        if note.screen is not None and case.invariant == "chunks.picture":
             draw_screens(canvas, room, note, played.facts["frame"]["wrong_pixel"])
             return
         overview, side = room.columns(10, 9)
         draw_overview(canvas, overview, note, title, blame=blame, edited=self._edited(index))
         chart, side = side.cut_bottom(130)
-        gauge, shelf = side.cut_top(34)
+        gauge, thumbnails = side.cut_top(34)
         used = played.facts.get("memory", {}).get("peak_bytes", note.bytes)
         draw_memory(canvas, gauge, used, case.params["ram_bytes"])
         named = re.search(r"surface (-?\d+)", played.facts.get("surfaces", {}).get("misuse") or "")
         effects = played.reply.effects if played.reply else []
         rise = rise_by_type(case.params)
-        draw_shelf(canvas, shelf, note.surfaces, effects, rise, blame=blame, misused=int(named[1]) if named else None)
-        self._chart(canvas, chart, moment)
+        draw_surfaces(
+            canvas, thumbnails, note.surfaces, effects, rise, blame=blame, misused=int(named[1]) if named else None
+        )
+        self._chart(canvas, chart, moment, fact, case.params.get(param))
 
     @cached_property
-    def _values(self) -> list[float | None]:
-        fact = _CHARTS.get(self.case.invariant or "", _OTHER_CHART)[0]
-        return [played.facts.get("frame", {}).get(fact) for played in self.case.steps]
+    def _values(self) -> dict[str, list[float | None]]:
+        return {fact: [played.facts.get("frame", {}).get(fact) for played in self.case.steps] for fact in _TITLES}
 
     def _edited(self, index: int) -> tuple[int, int] | None:
         """The tile that this step edited, or the step before it."""
         edits = [played.args for played in self.case.steps[max(0, index - 1) : index + 1] if played.op == "edit"]
         return (edits[-1]["x"], edits[-1]["y"]) if edits else None
 
-    def _chart(self, canvas: Canvas, box: Box, moment: Moment[ChunksObserver]) -> None:
-        _, title, param = _CHARTS.get(self.case.invariant or "", _OTHER_CHART)
-        limit = self.case.params.get(param)
-        if not (moment.failing and self.case.whole and limit is not None):
-            bars(canvas, panel(canvas, box, f"{title}, by step"), self._values, moment.index, limit=limit)
+    def _chart(self, canvas: Canvas, box: Box, moment: Moment[ChunksObserver], fact: str, limit: float | None) -> None:
+        title = _TITLES[fact]
+        if limit is None or not moment.blames("run"):
+            bars(canvas, panel(canvas, box, f"{title}, by step"), self._values[fact], moment.index, limit=limit)
             return
-        values = np.array([value for value in self._values if value is not None])
+        values = np.array([value for value in self._values[fact] if value is not None])
         means = [float(part.mean()) for part in np.array_split(values, min(_BUCKETS, len(values)))]
         plot = panel(canvas, box, f"{title}, over all {len(values):,} frames", fault=True)
         names, plot = plot.cut_right(96, gap=4)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fe_conformance.observers.atlas.ground import Ground, Pixels
+from fe_conformance.observers.atlas.canvases import Pixels, ServedCanvas
 from fe_conformance.observers.atlas.mosaic import Mask, Mosaic
 from fe_conformance.observers.atlas.screen import Pair, Size
 
-Layer = tuple[Ground, str]
+Layer = tuple[ServedCanvas, str]
 """A canvas and one of its fields."""
 
 # A cell has at least one bit of noise, so this many rule out a match by chance at any offset.
@@ -23,7 +23,7 @@ _RECOGNISED = 0.9
 
 
 class Fit(NamedTuple):
-    ground: Ground
+    canvas: ServedCanvas
     field: str
     offset: tuple[int, int]
     """The cell under the mosaic's first pixel."""
@@ -32,7 +32,9 @@ class Fit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class Terrain:
+    """What a frame shows under its lines."""
+
     mosaic: Mosaic
     viewport: Size
     fit: Fit | None
@@ -59,18 +61,23 @@ class Sight:
         """What the mosaic would be in this field."""
         if self.fit is None:
             return np.zeros_like(self.mosaic.pixels)
-        return window(self.fit.ground.colours(field), self.fit.offset, self.mosaic.pixels.shape)
+        return window(self.fit.canvas.colours(field), self.fit.offset, self.mosaic.pixels.shape)
 
     def wrong(self, field: str) -> Mask:
         return np.asarray(self.visible & (self.mosaic.pixels != self.expected(field)))
+
+    @cached_property
+    def wrong_cells(self) -> int:
+        """In the field that fits best."""
+        return int(np.count_nonzero(self.wrong(self.fit.field) if self.fit else self.visible))
 
     @cached_property
     def holes(self) -> int:
         """Cells that lie wholly on the screen and are not drawn."""
         if self.fit is None:
             return 0
-        ground, (i, j) = self.fit.ground, self.fit.offset
-        (left, right), (top, bottom) = self._on_screen(0, ground.width), self._on_screen(1, ground.height)
+        canvas, (i, j) = self.fit.canvas, self.fit.offset
+        (left, right), (top, bottom) = self._on_screen(0, canvas.width), self._on_screen(1, canvas.height)
         drawn = window(self.mosaic.pixels, (left - i, top - j), (max(0, bottom - top), max(0, right - left)))
         return int(np.count_nonzero(drawn >> 24 == 0))
 
@@ -79,24 +86,24 @@ class Sight:
         return max(0, math.ceil(-start / scale)), min(cells, math.floor((self.viewport[axis] - start) / scale))
 
 
-def recognise(mosaic: Mosaic, viewport: Size, layers: Sequence[Layer], likely: int) -> Sight:
+def recognise(mosaic: Mosaic, viewport: Size, layers: Sequence[Layer], likely: int) -> Terrain:
     """`layers` holds every candidate, the `likely` ones first, and the earliest wins a tie."""
-    for ground, field in layers[:likely]:
-        if (ground.height, ground.width) == mosaic.pixels.shape and (ground.colours(field) == mosaic.pixels).all():
-            return Sight(mosaic, viewport, Fit(ground, field, (0, 0), np.zeros(mosaic.pixels.shape, bool)), True)
-    mosaic = _unmagnified(mosaic, viewport, layers[:likely]) or mosaic
+    for canvas, field in layers[:likely]:
+        if (canvas.height, canvas.width) == mosaic.pixels.shape and (canvas.colours(field) == mosaic.pixels).all():
+            return Terrain(mosaic, viewport, Fit(canvas, field, (0, 0), np.zeros(mosaic.pixels.shape, bool)), True)
+    mosaic = _unmagnified(mosaic, viewport, layers) or mosaic
     compared = _compared(mosaic, viewport)
     fit = _best_fit(mosaic, compared, layers)
     if fit is None or not fit.wrong.any():
-        return Sight(mosaic, viewport, fit, fit is not None)
+        return Terrain(mosaic, viewport, fit, fit is not None)
     wrong, rest = int(fit.wrong.sum()), [layer for layer in layers if layer != fit[:2]]
     other = _best_fit(mosaic, fit.wrong, rest)
     bits = wrong * math.log2(len(np.unique(mosaic.pixels[compared])))
     if other and not other.wrong.any() and bits >= _TELLING_BITS:
-        return Sight(mosaic, viewport, fit, False, other[:2])
+        return Terrain(mosaic, viewport, fit, False, other[:2])
     if wrong <= (1 - _RECOGNISED) * compared.sum():
-        return Sight(mosaic, viewport, fit, True)
-    return Sight(mosaic, viewport, _best_fit(mosaic, compared, layers[:likely]) or fit, False)
+        return Terrain(mosaic, viewport, fit, True)
+    return Terrain(mosaic, viewport, _best_fit(mosaic, compared, layers[:likely]) or fit, False)
 
 
 def window(image: Pixels, corner: tuple[int, int], shape: tuple[int, ...]) -> Pixels:
@@ -130,12 +137,12 @@ def _best_fit(mosaic: Mosaic, compared: Mask, layers: Sequence[Layer]) -> Fit | 
     picks = np.linspace(0, len(rows) - 1, min(len(rows), _PROBES)).astype(int)
     probes = list(zip(rows[picks].tolist(), columns[picks].tolist(), strict=True))
     best, fewest = None, math.inf
-    for ground, field in layers:
-        image = ground.colours(field)
+    for canvas, field in layers:
+        image = canvas.colours(field)
         offset = _likeliest_offset(mosaic.pixels, probes, image)
         wrong = compared & (mosaic.pixels != window(image, offset, mosaic.pixels.shape))
         if (count := int(np.count_nonzero(wrong))) < fewest:
-            best, fewest = Fit(ground, field, offset, wrong), count
+            best, fewest = Fit(canvas, field, offset, wrong), count
             if not count:
                 break
     return best

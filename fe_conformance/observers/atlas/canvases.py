@@ -34,11 +34,7 @@ def view_at(spacings: list[int], body: str, step: int, x: float, y: float) -> Vi
     return View(body, step, math.floor(x) // spacing * spacing, math.floor(y) // spacing * spacing)
 
 
-def spacing_of(spacings: list[int], step: float) -> int | None:
-    return spacings[int(step)] if step in range(len(spacings)) else None
-
-
-class Ground:
+class ServedCanvas:
     """One canvas. A hash makes it, not a generator of random numbers, so a saved case means the same for ever."""
 
     def __init__(self, params: Json, view: View, width: int, height: int) -> None:
@@ -46,6 +42,7 @@ class Ground:
         self.width = width
         self.height = height
         self.cells = width * height
+        self.identity: Json = {"view": list(view), "extent": [width, height]}
         self._params = params
         self._picked: dict[str, NDArray[np.uint8]] = {}
 
@@ -71,7 +68,7 @@ class Ground:
     def message(self) -> Json:
         fields = {name: b64encode(self.values(name).tobytes()).decode() for name in self._params["palettes"]}
         canvas: Json = {"width": self.width, "height": self.height, "fields": fields, "courses": [], "cliffs": []}
-        spacing = spacing_of(self._params["spacings"], self.view.step) or 1
+        spacing = dict(enumerate(self._params["spacings"])).get(int(self.view.step), 1)
         left, top = self.view.x - self.width // 2 * spacing, self.view.y - self.height // 2 * spacing
         for number, (kind, cells) in enumerate(self.lines):
             points = [[left + i * spacing, top + j * spacing] for i, j in cells]

@@ -24,7 +24,7 @@ def draw_memory(canvas: Canvas, box: Box, used: int, budget: int) -> None:
     meter(canvas, box, used, budget, f"Memory: {words.size(used)} of {words.size(budget)}")
 
 
-def draw_shelf(
+def draw_surfaces(
     canvas: Canvas,
     box: Box,
     surfaces: list[Live],
