@@ -19,7 +19,7 @@ _KINDS = {
 _COMBINING = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _DRAFT_7 = {"type", "enum", "const", "minProperties", "maxProperties", *_COMBINING}.union(*_KINDS.values())
 KEYWORDS = _DRAFT_7 | {
-    *("$ref", "$defs", "definitions", "$anchor", "examples", "minContains", "maxContains"),
+    *("examples", "minContains", "maxContains"),
     *("dependentRequired", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties"),
 }
 """Those that bear on what is drawn."""

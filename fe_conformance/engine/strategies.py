@@ -19,7 +19,7 @@ import hypothesis
 import msgspec
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.errors import HypothesisException, Unsatisfiable
+from hypothesis.errors import Unsatisfiable
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 
 from fe_conformance.engine import scalars
@@ -161,8 +161,8 @@ def draw_values(schema: Json, count: int, random: Random) -> list[Any]:
             _run(_strategy(json.dumps(schema)), drawn.append, "fe-chance", count)
         except Unsatisfiable:
             return []
-        except HypothesisException as error:
-            raise ValueError(f"Hypothesis says: {str(error)[:200].rstrip('.')}") from None
+        except Exception as error:  # The library meets a schema that is beyond it with errors of any kind.
+            raise ValueError((str(error) or repr(error))[:200].rstrip(".")) from None
     return list(filter(validator(schema).is_valid, _READ(json.dumps(drawn))))
 
 
@@ -192,5 +192,5 @@ def _like(value: Any, schema: Json) -> st.SearchStrategy[Any]:
     low, high = scalars.bounds(schema)
     low, high = min(low, value), max(high, value)
     if isinstance(value, float):
-        return st.floats(max(low, -1e308), min(high, 1e308)) if abs(value) < 1e308 else st.floats()
+        return st.floats(float(max(low, -1e308)), float(min(high, 1e308))) if abs(value) < 1e308 else st.floats()
     return st.integers(None if low == -math.inf else math.ceil(low), None if high == math.inf else math.floor(high))

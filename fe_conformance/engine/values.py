@@ -46,7 +46,9 @@ class Values:
 
     def drawer(self, schema: Json) -> Draw:
         """Its values always fit. They may be shared between steps, so never change one."""
-        schema = {key: value for key, value in schema.items() if key in KEYWORDS}
+        # A `$ref` may point at any key. Elsewhere, arguments that differ only in their descriptions share values.
+        if '"$ref"' not in json.dumps(schema):
+            schema = {key: value for key, value in schema.items() if key in KEYWORDS}
         if (key := json.dumps(schema, sort_keys=True)) not in self._drawers:
             self._drawers[key] = self._make(schema)
         return self._drawers[key]
