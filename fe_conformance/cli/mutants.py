@@ -74,7 +74,8 @@ def _shipped(flags: Json) -> _Plan:
     for name in sorted({*suites} - {*Catalog().names}):
         if name in Catalog(read_specs(load_config(runs=False, **flags).settings.specs)).names:
             raise UserError(f"{name} has no mutants. List some under `mutants` in the config: see docs/new-suite.md.")
-    job, catalog = plan_job(Config(discover=False, **flags | {"suites": suites, "config": None}))
+    settings: Json = flags | {"suites": suites, "config": None}
+    job, catalog = plan_job(Config(discover=False, **settings))
     known = {
         name: Mutant(name, suite, list(it.breaks)) for suite in job.params for name, it in mutants_of(suite).items()
     }

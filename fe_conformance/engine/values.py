@@ -66,6 +66,10 @@ class Values:
             return _one_of([]) if high is not None and high < low else self._repeating(scalars.texts(low, high))
         if kind == "array" and keys <= {"type", "items", "minItems", "maxItems"} and _is_long(schema):
             return self._repeating(self._long_array(schema))
+        if kind == "object" and keys <= {"type", "properties", "required", "additionalProperties"} and _is_full(schema):
+            # Like a step's arguments, the fields are drawn apart, so that they meet in more ways than a pool holds.
+            fields = {name: self.drawer(it) for name, it in schema["properties"].items()}
+            return self._repeating(lambda random, edges: {name: draw(random, edges) for name, draw in fields.items()})
         return self._repeating(_Pool(schema).draw)
 
     def _number(self, low: float, high: float, whole: bool) -> Draw:
@@ -99,6 +103,14 @@ class Values:
 def _is_long(schema: Json) -> bool:
     most: int = max(schema.get("maxItems", 0), schema.get("minItems", 0))
     return most > _LONG_ARRAY and isinstance(schema.get("items"), dict) and "$ref" not in json.dumps(schema)
+
+
+def _is_full(record: Json) -> bool:
+    """Whether it always has each of the fields that it names, and no other."""
+    fields: Json = record.get("properties", {})
+    plain = all(isinstance(it, dict) for it in fields.values()) and '"$ref"' not in json.dumps(fields)
+    closed = record.get("additionalProperties", False) is False
+    return bool(fields) and plain and closed and {*record.get("required", [*fields])} == fields.keys()
 
 
 def _one_of(options: list[Any]) -> Draw:
