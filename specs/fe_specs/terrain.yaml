@@ -73,6 +73,81 @@ inputs:
     default: 16777216
     about: How far the world reaches from the origin, each way on both axes. Every cell of a good request is within it.
 
+define:
+  last_cell(step): {is: "inputs.range_m // spacings[step]", about: "The number of the last cell in range, each way."}
+  centre_cell(r): "[at // spacings[r.step_index] for at in r.center]"
+  kept_in_range(step, cell, side):
+    is: max(side // 2 - last_cell(step), min(cell, last_cell(step) - (side - 1) // 2))
+    about: The nearest centre cell at which a window with this side lies within the range.
+  in_range(r): all(kept_in_range(r.step_index, cell, side) == cell for cell, side in zip(centre_cell(r), r.extent))
+  past_range(at, spacing):
+    is: at // spacing * spacing > inputs.range_m or at < -inputs.range_m - 1
+    about: Two's complement reaches one further below zero, and an engine may floor a centre before it looks.
+  flaw_of(r): >-
+    'unknown_step' if r.step_index >= len(spacings)
+    else 'bad_extent' if not (0 < r.extent[0] <= max_width and 0 < r.extent[1] <= max_height)
+    else flaw_at(r.center, spacings[r.step_index])
+  flaw_at(center, spacing): >-
+    'out_of_range' if any(past_range(at, spacing) for at in center)
+    else 'off_grid' if any(at % spacing for at in center) else null
+  request.flaw:
+    is: request.answer and (flaw_of(args) if op == 'derive' else 'bad_extent' if op == 'overask' else null)
+    about: Why the request is bad, as the name of one of `derive`'s errors, or null.
+  same_history: not (repeat.other_history or repeat.other_coarser)
+  only_new_process: repeat.new_process and same_history and not repeat.other_workers
+  blamed_on_process:
+    is: repeat.new_process and varies_by_process
+    about: Once a new process alone has changed a canvas, nothing else can be blamed across processes.
+  strip_arm(step): min(32, last_cell(step))
+  change: words('bit ' + str(args.which) + ' of the seed' if args.what == 'seed' else 'the ' + args.what)
+
+  # For drawing. Windows are small, since faults seldom need large ones.
+  seeds: pow(2, inputs.seed_bits)
+  any_seed: str(pick([0, 1, pow(2, 31), pow(2, 32) - 1, seeds // 2]) if edge() else between(0, seeds - 1))
+  any_step: pick(range(len(spacings)))
+  any_luck: floor(uniform(0, 1000000000))
+  usual_side: between(8, min(40, inputs.range_m // max(spacings)))
+  any_side: between(1, 3) if edge() and edge() else usual_side
+  within(far): between(-far, far)
+  any_cell(step): >-
+    pick([0, -1, 1]) * last_cell(step) if edge()
+    else within(min(last_cell(step), pow(2, between(4, ceil(log2(last_cell(step)))))))
+  metres(step, cells, extent): "[kept_in_range(step, cell, side) * spacings[step] for cell, side in zip(cells, extent)]"
+  moved(r, cells, extent): "r | {'center': metres(r.step_index, cells, extent), 'extent': extent}"
+  at_step(r, step): "moved(r | {'step_index': step}, [at // spacings[step] for at in r.center], r.extent)"
+  part(r, corner, extent): >-
+    moved(r, [cell - whole // 2 + at + side // 2 for cell, whole, at, side in zip(centre_cell(r), r.extent, corner, extent)],
+    extent)
+  ordinary(r):
+    is: "r | {'seed': str(floor(uniform(1, pow(2, 32)))), 'min_wl_m': min(inputs.cutoffs)}"
+    about: With a seed of its own, and all of the relief.
+  ordinary_at(step): ordinary(moved(at_step(draw('derive'), step), [any_cell(step), any_cell(step)], [usual_side, usual_side]))
+  another(r, key, values): "[r | {key: value} for value in sample(without(values, r[key]), 1)]"
+  look_alikes(r):
+    about: The requests that a cache with one part missing from its key would take for this one.
+    is: >-
+      [r | {'seed': str(xor(int(r.seed), pow(2, between(0, inputs.seed_bits - 1))))},
+      moved(r, [any_cell(r.step_index), any_cell(r.step_index)], r.extent),
+      moved(r, centre_cell(r), reversed(r.extent)),
+      *another(r, 'body_id', inputs.bodies), *another(r, 'min_wl_m', inputs.cutoffs),
+      *[at_step(r, step) for step in range(len(spacings)) if step == r.step_index + 1]]
+  powers_of_two(step):
+    about: In metres or in cells, with room for a strip.
+    is: >-
+      [unit * pow(2, power) for unit in [1, spacings[step]] for power in range(51)
+      if spacings[step] <= unit * pow(2, power) <= (last_cell(step) - strip_arm(step)) * spacings[step]]
+
+state:
+  varies_by_process: {initial: false, about: Whether a new process alone has changed a canvas.}
+
+then:
+  - {when: only_new_process and repeat.differing > 0, set: {varies_by_process: "true"}}
+
+requires:
+  - int(args.get('seed', 0)) < seeds
+  - args.get('body_id', inputs.bodies[0]) in inputs.bodies
+  - op == 'derive' or args.get('step_index', 0) < len(spacings)
+
 operations:
   derive:
     about: >-
@@ -83,7 +158,23 @@ operations:
       keeps large canvases small. Under the capability `sparse`, `lists` maps each list's name to its features. A
       feature's `points` are [x, y] in metres, and may be clipped to the canvas or run beyond it. Give it an `id` only
       if that is the same in every window. A bad request may get any of the errors.
+    told_as: >-
+      A canvas of {args.extent[0]}x{args.extent[1]} cells at step {args.step_index} of the ladder is
+      {words('refused as ' + error if error else 'derived')}.
     patience: 3
+    requires:
+      - args.min_wl_m in inputs.cutoffs
+      - args.workers == 1 or 'workers' in capabilities
+      # A window that straddles the edge of the range may be served or rejected, so it is never asked for.
+      - flaw_of(args) not in [null, 'off_grid'] or in_range(args)
+    draw:
+      seed: any_seed
+      body_id: pick(inputs.bodies)
+      step_index: any_step
+      extent: "[any_side, any_side]"
+      center: metres(args.step_index, [any_cell(args.step_index), any_cell(args.step_index)], args.extent)
+      min_wl_m: pick(inputs.cutoffs)
+      workers: "1"
     args:
       seed: &seed {type: string, pattern: "^(0|[1-9][0-9]{0,77})$", default: "1"}
       body_id: &body {type: string, minLength: 1, readOnly: true, default: "=inputs.bodies[0]"}
@@ -128,11 +219,13 @@ operations:
       off_grid: The centre is no multiple of the spacing. An implementation may floor it to one instead.
   evict:
     about: Drop every cached canvas. Without a cache, do nothing.
+    told_as: The engine drops its cached canvases.
   restart:
     about: >-
       Start a new instance, which is handed nothing. A new process gets another PYTHONHASHSEED and TZ, and another
       working folder if its command allows that.
     by: harness
+    told_as: A new {words('process' if args.new_process else 'instance')} starts.
     args: {new_process: {type: boolean, default: false}}
   vary:
     about: >-
@@ -141,6 +234,17 @@ operations:
       this step. `luck` seeds the choice of places.
     by: harness
     uses: [derive]
+    told_as: Changing {change} is tried in {plural(variety.pairs, 'place')}.
+    requires:
+      - args.what != 'seed' or args.which < inputs.seed_bits
+      - args.what != 'body' or (args.which < len(inputs.bodies) and inputs.bodies[args.which] != args.body_id)
+    draw:
+      what: pick(['seed', 'x', 'y'] + (['body'] if len(inputs.bodies) > 1 else []))
+      which: pick(range(inputs.seed_bits if args.what == 'seed' else len(inputs.bodies) if args.what == 'body' else 1))
+      seed: any_seed
+      body_id: pick(inputs.bodies)
+      step_index: any_step
+      luck: any_luck
     args:
       what: {enum: [seed, body, x, y], readOnly: true}
       which: {type: integer, minimum: 0, default: 0}
@@ -154,6 +258,12 @@ operations:
       has proved ordinary.
     by: harness
     uses: [derive]
+    told_as: Strips are laid over the line {words(args.axis)} = {args.at} m.
+    requires: abs(args.at // spacings[args.step_index]) + strip_arm(args.step_index) <= last_cell(args.step_index)
+    draw:
+      step_index: any_step
+      at: 0 if edge() else pick([-1, 1]) * pick(powers_of_two(args.step_index) or [0])
+      luck: any_luck
     args:
       axis: &axis {enum: [x, y], default: x}
       at: {type: integer, readOnly: true, default: 0}
@@ -165,6 +275,8 @@ operations:
       seed, until the edge has shown as much detail as the origin.
     by: harness
     uses: [derive]
+    told_as: Near the origin {detail.near:.0%} of neighbouring cells differ, and at the world's edge {detail.far:.0%}.
+    draw: {step_index: any_step, luck: any_luck}
     args:
       axis: *axis
       negative: {type: boolean, default: false}
@@ -176,40 +288,113 @@ operations:
       since an engine with no limit would fill the memory.
     by: harness
     uses: [derive]
+    told_as: A canvas of {args.side}x{args.side} cells is due to be asked for.
     args: {side: {type: integer, minimum: 65536, maximum: 4294967295}}
 
 patterns:
-  twice: One request, and the same again in that instance and in a new one.
-  shuffle: Requests that differ in seed, body, cutoff, step or extent, and then the same in another order.
-  descend: A fine step cold, after its coarser steps, and after those are evicted.
-  tiles: A window, parts that tile it, single cells of it, and windows that overlap it.
-  pan: A window, and the same moved by whole cells.
-  off_grid: A window, and the same with its centre between two points of the grid.
-  crew: One request with one worker, and with several in new instances.
-  elsewhere: Requests at both ends of the ladder in a new process, and the same in another.
-  backward: Pairs of like requests in a new process, the same in another, and in the opposite order in a third.
+  twice:
+    about: One request, and the same again in that instance and in a new one.
+    do:
+      - let: {asked: "draw('derive')"}
+      - &new_instance {restart: {new_process: false}}
+      - derive: =asked
+      - derive: =asked
+      - *new_instance
+      - derive: =asked
+  each_of(requests):
+    about: These requests, in this order.
+    do: [{for: {asked: requests}, do: [derive: =asked]}]
+  shuffle:
+    about: Requests that differ in seed, body, cutoff, step or extent, and then the same in another order.
+    do:
+      - let: {one: "draw('derive')", alike: "shuffled([one, *look_alikes(one)])"}
+      # Without the restart an engine's cache would answer; with only that, state that piles up would go unseen.
+      - each_of: {requests: "=[*alike, alike[0]]"}
+      - *new_instance
+      - each_of: {requests: =shuffled(alike)}
+  descend:
+    about: A fine step cold, after its coarser steps, and after those are evicted.
+    do:
+      - let: {fine: "at_step(draw('derive'), between(1, len(spacings) - 1))"}
+      - *new_instance
+      - derive: =fine
+      - *new_instance
+      - each_of: {requests: "=[at_step(fine, step) for step in range(fine.step_index + 1)]"}
+      - evict
+      - derive: =fine
+  tiles:
+    about: A window, parts that tile it, a single cell of it, and a window that overlaps it.
+    do:
+      - let:
+          whole: draw('derive')
+          w: whole.extent[0]
+          h: whole.extent[1]
+          x: between(0, w - 1)
+          y: between(0, h - 1)
+          cuts: "[[[0, 0], [x, h]], [[x, 0], [w - x, y]], [[x, y], [w - x, h - y]], [[x, y], [1, 1]], [[x, y], [any_side, any_side]]]"
+      - each_of: {requests: "=shuffled([whole, *[part(whole, corner, extent) for corner, extent in cuts if all(extent)]])"}
+  pan:
+    about: A window, and the same moved by whole cells.
+    do:
+      - let: {first: "draw('derive')"}
+      - derive: =first
+      - repeat: 2
+        do: [derive: "=part(first, [within(side - 1) // pick([1, 4]) for side in first.extent], first.extent)"]
+  off_grid:
+    about: A window, and the same with its centre between two points of the grid.
+    do:
+      - let: {first: "draw('derive')"}
+      - derive: =first
+      - derive: "=first | {'center': [at + between(0, spacings[first.step_index] - 1) for at in first.center]}"
+  crew:
+    about: One request with one worker, and with several in new instances.
+    requires: "'workers' in capabilities"
+    do:
+      - let: {asked: "draw('derive')"}
+      - for: {count: "[1, between(2, 4), between(5, 16)]"}
+        do: [*new_instance, derive: "=asked | {'workers': count}"]
+  in_new_process(requests):
+    about: The process that is running has served other cases, which a saved case could not bring back.
+    do: [restart: {new_process: true}, each_of: {requests: =requests}]
+  elsewhere:
+    about: Requests at both ends of the ladder in a new process, and the same in another.
+    do:
+      - let: {ends: "[ordinary_at(0), ordinary_at(len(spacings) - 1)]"}
+      - {repeat: 2, do: [in_new_process: {requests: =ends}]}
+  backward:
+    about: Pairs of like requests in a new process, the same in another, and in the opposite order in a third.
+    do:
+      # Each pair has a world of its own, so that turning the order round changes which of the two came first.
+      - let:
+          firsts: "[ordinary_at(step % len(spacings)) for step in range(max(6, len(spacings)))]"
+          pairs: "[r for rank, first in enumerate(firsts) for r in [first, look_alikes(first)[:rank + 1][-1]]]"
+      - for: {order: "[pairs, pairs, reversed(pairs)]"}
+        do: [in_new_process: {requests: =order}]
 
 facts:
   request:
-    flaw: Why the request is bad, as the name of one of `derive`'s errors, or null.
     answer: The error's type, or "canvas".
   canvas:
-    problem: Which declared field is missing or has the wrong number of cells, or null.
+    problem: Which declared field is missing or has the wrong number of cells. Present only if one does.
   repeat:
     differing: Cells that differ from the last canvas for the same request.
     varied: &varied Whether the cells that were compared are not all alike.
+    step: &earlier The step of the earlier canvas.
     new_process: Whether that came from another process.
     other_workers: Whether that had another number of workers.
     other_history: Whether the two came after different requests.
     other_coarser: Whether the two came with different coarser canvases of this place derived and not evicted.
   overlap:
     differing: The most cells that differ from one earlier window of another extent, where the two overlap.
+    step: *earlier
     varied: *varied
   shift:
     differing: The same for windows of this extent, whose centres are whole cells away.
+    step: *earlier
     varied: *varied
   floored:
     differing: For a centre off the grid, the cells that differ from the canvas at the floored centre.
+    step: *earlier
     varied: *varied
   work:
     shared: >-
@@ -218,6 +403,7 @@ facts:
   lists:
     compared: The features of a repeated request, and the points and segments inside an overlap.
     differing: Those of them that only one of the two canvases has, or has in another order when repeated.
+    step: *earlier
   variety:
     pairs: How many pairs `vary` derived.
     differing: How many of them differed.
@@ -238,8 +424,9 @@ invariants:
     pass_needs:
       - when: repeat.varied and not repeat.other_history
         about: a repeated canvas that is not flat
-    when: not (repeat.new_process or repeat.other_workers or repeat.other_history or repeat.other_coarser)
+    when: same_history and not (repeat.new_process or repeat.other_workers)
     assert: repeat.differing == 0
+    fails_as: The request of step {repeat.step}, made again, has other values in {plural(repeat.differing, 'cell')}.
 
   - id: terrain.fresh_process
     says: The same request gives the same canvas in a new process.
@@ -248,8 +435,9 @@ invariants:
     pass_needs:
       - when: repeat.varied and repeat.new_process
         about: a canvas that is not flat in two processes
-    when: repeat.new_process and not (repeat.other_workers or repeat.other_history or repeat.other_coarser)
+    when: only_new_process
     assert: repeat.differing == 0
+    fails_as: In a new process, the request of step {repeat.step} has other values in {plural(repeat.differing, 'cell')}.
 
   - id: terrain.order_free
     says: Earlier requests do not matter, in any order and with other seeds and bodies in between.
@@ -258,8 +446,10 @@ invariants:
     pass_needs:
       - when: repeat.varied and repeat.other_history
         about: a canvas that is not flat after other requests
-    when: repeat.other_history and not (repeat.other_workers or repeat.other_coarser)
+    when: repeat.other_history and not (repeat.other_workers or repeat.other_coarser or blamed_on_process)
     assert: repeat.differing == 0
+    fails_as: >-
+      After other requests, the request of step {repeat.step} has other values in {plural(repeat.differing, 'cell')}.
 
   - id: terrain.no_chaining
     says: A fine step is the same cold, after its coarser steps, and after those are evicted.
@@ -268,8 +458,11 @@ invariants:
     pass_needs:
       - when: repeat.varied and repeat.other_coarser
         about: a canvas that is not flat after its coarser steps
-    when: repeat.other_coarser and not repeat.other_workers
+    when: repeat.other_coarser and not (repeat.other_workers or blamed_on_process)
     assert: repeat.differing == 0
+    fails_as: >-
+      With other coarser steps cached, the request of step {repeat.step} has other values in
+      {plural(repeat.differing, 'cell')}.
 
   - id: terrain.window
     says: A canvas has the cells that were asked for, and a cell has one value in every window that holds it.
@@ -277,9 +470,12 @@ invariants:
     uses: [derive]
     pass_needs: [{when: overlap.varied, about: an overlap that is not flat}]
     checks:
-      - when: canvas.problem != null
-        assert: canvas.problem == null
+      - assert: canvas.problem == null
+        fails_as: "The canvas is not the one that was asked for: {words(canvas.problem)}."
       - assert: overlap.differing == 0
+        fails_as: >-
+          Where this window overlaps that of step {overlap.step}, it has other values in
+          {plural(overlap.differing, 'cell')}.
 
   - id: terrain.spacing
     says: Moving the centre by k spacings moves the picture by k cells, at every step of the ladder.
@@ -287,12 +483,16 @@ invariants:
     uses: [derive]
     pass_needs: [{when: shift.varied, about: moving a picture that is not flat}]
     assert: shift.differing == 0
+    fails_as: >-
+      The window of step {shift.step}, moved by whole cells of {spacings[args.step_index]} m, has other values in
+      {plural(shift.differing, 'cell')}.
 
   - id: terrain.sensitive
     says: The output changes with every bit of the seed, with the body and with position.
     why: A constant keeps every other promise, and a seed that is cut short gives many players one world.
     uses: [derive]
     assert: variety.differing > 0
+    fails_as: Changing {change} changes nothing, in any of {plural(variety.pairs, 'place')}.
 
   - id: terrain.smooth
     says: A smooth field has no seam, across zero or at a power of two, far beyond its ordinary differences.
@@ -303,6 +503,9 @@ invariants:
       - {when: seam.lively > 0 and args.at != 0, about: a smooth field that is not flat at a power of two}
     when: seam.lively > 0
     assert: seam.ratio <= seam_ratio
+    fails_as: >-
+      There is a wall at {words(args.axis)} = {args.at} m: the land jumps {seam.ratio:,.0f} times as far as anywhere
+      near it.
 
   - id: terrain.far
     says: Detail lasts to the edge of the declared range.
@@ -310,20 +513,35 @@ invariants:
     uses: [derive]
     when: detail.near > 0
     assert: detail.far >= detail.near * far_share
+    fails_as: >-
+      Near the origin the land changes at {detail.near:.0%} of the cells. At the world's edge, {detail.far:.0%} at best.
 
   - id: terrain.limits
     says: An unknown step, an empty or oversized extent, or a position past the range gets a typed error at once, and
       a good request never does. A centre off the grid is rejected or floored to it.
     why: Requests come over the network, and one bad one must not stall the server or draw the wrong place.
     uses: [derive]
+    pass_needs:
+      - {when: request.flaw == 'unknown_step', about: an unknown step}
+      - {when: request.flaw == 'bad_extent', about: a bad extent}
+      - {when: request.flaw == 'out_of_range', about: a position past the range}
+      - {when: request.flaw == 'off_grid', about: a centre off the grid}
     checks:
       - when: request.flaw in ['unknown_step', 'bad_extent', 'out_of_range']
         assert: request.answer not in ['canvas', 'uncaught']
+        fails_as: >-
+          The engine {words('crashed on' if error else 'derived')} a request that it should have refused as
+          {words(request.flaw)}.
       - when: request.flaw == 'off_grid'
         assert: request.answer != 'uncaught'
+        fails_as: The engine crashed on a centre off the grid.
       - assert: floored.differing == 0
-      - when: request.flaw == null and request.answer not in ['canvas', 'uncaught']
+        fails_as: >-
+          A centre off the grid, which floors to that of step {floored.step}, has other values in
+          {plural(floored.differing, 'cell')}.
+      - when: request.flaw == null and request.answer != 'uncaught'
         assert: request.answer == 'canvas'
+        fails_as: The engine refused a good request as {words(request.answer)}.
 
   - id: terrain.workers
     says: The result is the same for any number of workers.
@@ -333,8 +551,11 @@ invariants:
     pass_needs:
       - when: repeat.varied and repeat.other_workers and work.shared >= shared_work
         about: a canvas that is not flat, with its work seen on several threads or processes (Linux only)
-    when: repeat.other_workers and not (repeat.new_process or repeat.other_history or repeat.other_coarser)
+    when: repeat.other_workers and same_history and not repeat.new_process
     assert: repeat.differing == 0
+    fails_as: >-
+      With {plural(args.workers, 'worker')}, the request of step {repeat.step} has other values in
+      {plural(repeat.differing, 'cell')}.
 
   - id: terrain.sparse
     says: The lists are pure too, and overlapping windows agree on what lies in both.
@@ -344,8 +565,11 @@ invariants:
     pass_needs:
       - {when: lists.compared > 0 and repeat.differing == 0, about: a repeated request with features}
       - {when: lists.compared > 0 and overlap.differing == 0, about: an overlap with features}
-    when: lists.compared > 0
+    when: lists.compared > 0 and not (has(repeat) and blamed_on_process)
     assert: lists.differing == 0
+    fails_as: >-
+      The features, such as rivers, here and at step {lists.step} disagree on {plural(lists.differing, 'piece')} that
+      both should show.
 
 scenarios:
   - name: ends

@@ -102,6 +102,119 @@ inputs:
       How far its terrain reaches each way, in metres. Beyond that, or off the grid, a reply may be an error, but
       must still be sent and echo.
 
+define:
+  marker_keys: [star_map, city_names, browse, step_canvas]
+  sparse_keys: [courses, cliffs]
+  markers_sent: "[key for key in marker_keys if args[key] != 'absent']"
+  kind_of_markers(sent): >-
+    'many_markers' if len(sent) > 1 else 'untrue_marker' if sent and args[sent[0]] != 'true' else 'good'
+  declared(r): r.body_id in inputs.bodies and r.min_wl_m in inputs.cutoffs and r.step_index < len(spacings)
+  on_the_map(r, spacing): >-
+    all(at % spacing == 0 and abs(at) + cells * spacing <= inputs.range_m for at, cells in zip(r.center, r.extent))
+  frame.kind:
+    about: >-
+      What was sent: good, unservable (well formed, for a body, step or cutoff that was not declared), many_markers,
+      untrue_marker, malformed, stripped, broken, scalar or oversized.
+    is: >-
+      ('good' if declared(frame.request) else 'unservable') if frame.request
+      else kind_of_markers(markers_sent) if op == 'markers' else 'good' if op == 'older' else op
+  frame.shape:
+    about: The shape that the frame has or claims, or null.
+    is: >-
+      'step_canvas' if frame.request or op in ['malformed', 'oversized'] else args.get('shape') if op != 'markers'
+      else null if len(markers_sent) > 1 else (markers_sent or ['atlas'])[0]
+  frame.step: {is: frame.request and frame.request.step_index, about: "The step of a well-formed request, or null."}
+  frame.in_range:
+    is: frame.request != null and declared(frame.request) and on_the_map(frame.request, spacings[frame.step])
+    about: Whether it is a good request whose cells are on the grid and within `range_m`.
+  frame.served_before:
+    is: frame.digest in served_before_a_bad_frame
+    about: Whether the same frame was served before a bad frame, and has not been sent since.
+  well_formed: frame.kind in ['good', 'unservable']
+  was_served: frame.reached == [frame.shape] and not (frame.in_range and frame.refused)
+
+  canvas.missing:
+    is: "[key for key in ['width', 'height', *field_types, *sparse_keys] if key not in canvas.has]"
+    about: The keys that the canvas lacks.
+  one_png(field): field.sent_as == 'bin' and field.problem == null
+  native(list): list.sent_as == 'an array' and list.bin_items == 0
+  packed_as(type): "{'8': '8-bit grey', '16': '8-bit grey and alpha', '32': '8-bit RGBA'}[type[1:]]"
+  canvas.dense_problems: "[key for key, field in canvas.dense.items() if not one_png(field)]"
+  canvas.sparse_problems: "[key for key, list in canvas.lists.items() if not native(list) or list.lacks]"
+  pixels.problems: "[key for key, it in canvas.dense.items() if it.pixel not in [null, packed_as(field_types[key])]]"
+  encoding.legal: {is: "encoding != null and args.spoil == 'nothing'", about: Whether every value fits its type.}
+
+  answered_in_full: frame.in_range and answer.messages > 0 and frame.status not in ['Pending', 'Error']
+  form_of_answer:
+    about: Lists that were left out do not count, as they depend on what the canvas holds.
+    is: >-
+      {'messages': answer.messages, 'readable': answer.problem == null,
+      'missing': difference(canvas.missing, sparse_keys) if has(canvas) else []}
+  form.step_zero: next.forms.get('step_zero')
+  form.others: next.forms.get('others')
+
+  good_older_frame: frame.kind == 'good' and not frame.request
+  older_run_now: older_run + repeated('.', frame.tries - 1) + ('' if frame.request else frame.digest)
+  legacy.alone: {is: replies_alone.get(older_run_now), about: "The replies to this run with no step requests, or null."}
+  legacy.mixed: frame.replies
+
+  # For sentences.
+  frame_name: "'step request' if frame.shape == 'step_canvas' else str(frame.shape) + ' frame'"
+  what_was_sent: >-
+    words({'good': 'A good ' + frame_name + (' for step ' + str(frame.step) if frame.request else ''),
+    'unservable': 'A request for something that may not exist',
+    'many_markers': 'A frame with more than one marker',
+    'untrue_marker': 'A frame whose ' + str(frame.shape) + ' marker is not true',
+    'malformed': 'A step request with ' + ('no ' if args.get('how') == 'missing' else 'a bad ') + args.get('key', ''),
+    'stripped': 'A ' + frame_name + ' with the keys of the legacy request',
+    'broken': 'A ' + frame_name + (' cut short' if args.get('how') == 'cut' else ' with bytes after its end'),
+    'scalar': 'A frame that is neither a map nor an array',
+    'oversized': 'A request for a canvas beyond the largest extent'}[frame.kind])
+  what_came_of_it: >-
+    words('went to the ' + words(frame.handlers) + ' handler' if frame.handlers else 'was refused' if frame.refused
+    else 'raised an exception' if error else 'was answered' if frame.reached else 'got no answer')
+
+  # For drawing.
+  now_and_then: edge() and chance(0.25)
+  where_a_width_ends:
+    is: pick([-1, 1]) * pow(2, pick([5, 7, 8, 15, 16, 31, 32, 53, 62, 63])) + pick([-1, 0, 1])
+    about: Where MessagePack changes an integer's width, and where a double runs out.
+  any_metres: >-
+    max(-pow(2, 63), min(where_a_width_ends, pow(2, 63) - 1)) if now_and_then
+    else between(-4, 4) * spacings[args.step % len(spacings)]
+  odd_bodies: "['', 'Ünï-☃-🪐', 'step_canvas', repeated('b', 32), repeated('b', 256)]"
+  any_marker: "'absent' if chance(0.55) else pick(['true', 'true', 'false', 'nil', 'one', 'text', 'map'])"
+
+state:
+  served: {initial: [], about: The good frames that were served since the last bad one.}
+  served_before_a_bad_frame: []
+  forms: {initial: {}, about: "The form of the last answer at step 0, and of the last at any other step."}
+  older_run:
+    initial: ""
+    about: >-
+      All that this instance was sent, less the step requests: a digest for each frame, and a dot for each `settle`. A
+      legacy reply may depend on that, so only equal runs are compared.
+  step_traffic: {initial: false, about: Whether this instance has had a step request or an `encode`.}
+  replies_alone: {initial: {}, about: "By run, the replies of an instance that had had no step traffic."}
+
+then:
+  - when: not well_formed
+    set: {served: "[]", served_before_a_bad_frame: "union(served_before_a_bad_frame, served)"}
+  - when: well_formed
+    set:
+      served_before_a_bad_frame: without(served_before_a_bad_frame, frame.digest)
+      # A request that is only pending may yet end in an error, through no fault of a bad frame.
+      served: >-
+        without(served, frame.digest)
+        + ([frame.digest] if frame.kind == 'good' and was_served and frame.status != 'Pending' else [])
+  - when: answered_in_full
+    set: {"forms['others' if frame.step else 'step_zero']": form_of_answer}
+  - set: {older_run: older_run_now, step_traffic: step_traffic or frame.request != null}
+  - when: good_older_frame and not step_traffic
+    set: {"replies_alone[older_run_now]": frame.replies}
+
+requires: op not in ['request', 'poll', 'encode'] or (args.width <= max_width and args.height <= max_height)
+
 operations:
   handle:
     about: >-
@@ -113,10 +226,27 @@ operations:
     errors: {rejected: The frame was refused and no reply was sent.}
   settle:
     about: Finish the background work that has been started. Frames that are sent meanwhile are not reported.
+    told_as: The background work finishes.
+    then: {older_run: older_run + '.'}
   encode:
     about: >-
       Encode the given canvas as a "Ready" reply, with the code that answers requests. The result is the frames, as for
       `handle`. The step's arguments are the recipe from which the harness makes the canvas.
+    told_as: A canvas is {words('refused' if encoding.refused else 'encoded as a reply')}.
+    optional: "'packing' not in capabilities"
+    requires: args.spoil == 'nothing' or 'packing' in capabilities
+    then: {step_traffic: "true"}
+    draw:
+      <<: &echoed_and_extent
+        body: pick(odd_bodies if now_and_then else inputs.bodies)
+        step: pick([len(spacings), 256, 4294967295] if now_and_then else range(len(spacings)))
+        x: any_metres
+        y: any_metres
+        width: between(1, 9)
+        height: between(1, 9)
+      courses: pick([0, 1, 2, 16])
+      cliffs: pick([0, 1, 2, 16])
+      spoil: pick(['above', 'below']) if 'packing' in capabilities and chance(0.2) else 'nothing'
     args:
       body: &body {type: string, maxLength: 300, readOnly: true, default: "=inputs.bodies[0]"}
       step: &step {type: integer, minimum: 0, maximum: 4294967295, default: 1}
@@ -149,6 +279,7 @@ operations:
     errors: {rejected: A value does not fit its field's type.}
   older:
     about: Send the sample frame of an older shape.
+    told_as: &what_happened "{what_was_sent} {what_came_of_it}."
     by: harness
     uses: [handle]
     args:
@@ -160,6 +291,8 @@ operations:
         description: Writes every integer in 64 bits, and the length of every map, array and text in 32.
   request:
     about: Send a step request once.
+    draw: &any_request {<<: *echoed_and_extent, cutoff: pick(inputs.cutoffs)}
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args: &request
@@ -174,6 +307,8 @@ operations:
       wide: *wide
   poll:
     about: Send a step request, and while it is pending, settle and send it again, up to `pending_tries` times in all.
+    draw: *any_request
+    told_as: *what_happened
     by: harness
     uses: [handle, settle]
     args: *request
@@ -181,6 +316,8 @@ operations:
     about: >-
       Send a map with these markers and the other keys of their shapes. `legacy_keys` adds those of the legacy request,
       unless the frame is well formed.
+    draw: {star_map: any_marker, city_names: any_marker, browse: any_marker, step_canvas: any_marker}
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args:
@@ -192,6 +329,7 @@ operations:
       reverse: *reverse
   malformed:
     about: Send a step request in which one key is missing or has a value that its type does not allow.
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args:
@@ -201,11 +339,13 @@ operations:
       legacy_keys: *legacy_keys
   stripped:
     about: Send an older shape's marker with the keys of the legacy request in place of its own.
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args: {shape: {enum: [star_map, city_names, browse], default: star_map}}
   broken:
     about: Send a well-formed frame cut to `at` bytes, or with bytes after it. `at` wraps round.
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args:
@@ -214,16 +354,20 @@ operations:
       at: {type: integer, minimum: 0, maximum: 100000, default: 0}
   scalar:
     about: Send a frame that is neither a map nor an array.
+    told_as: *what_happened
     by: harness
     uses: [handle]
     args: {kind: {enum: [nil, boolean, integer, float, text, bin, ext, reserved], default: nil}}
   oversized:
     about: Poll with an extent that is wider than `max_width` or taller than `max_height`.
+    told_as: *what_happened
     by: harness
     uses: [handle, settle]
     args: {how: {enum: [wide, tall, wraps_16_bits, largest_u32], default: wide}}
   restart:
     about: Start a new instance.
+    told_as: A new instance starts.
+    then: {served: "[]", served_before_a_bad_frame: "[]", older_run: "''", step_traffic: "false"}
     by: harness
 
 effects:
@@ -234,21 +378,44 @@ effects:
     fields: {shape: string}
 
 patterns:
-  recover: A good frame, a bad one and the good one again.
-  twice: The same older frames on two new instances, the second time with step requests in between.
+  again:
+    about: A request, and the same as it is or with one part changed, which a cache must tell apart.
+    do:
+      - let:
+          first: draw('request')
+          key: pick(['body', 'step', 'x', 'y', 'width', 'reverse', 'wide'])
+      - for: {asked: "[first, first | {key: draw('request')[key]}]"}
+        do: [one_of: [request: =asked, poll: =asked]]
+  recover:
+    about: A good frame, a bad one and the good one again.
+    do:
+      - let: {old: draw('older'), asked: draw('poll'), use_old: chance(0.5)}
+      - &good {if: use_old, do: [older: =old], else: [poll: =asked]}
+      - one_of: {broken: 1, markers: 1}
+      - *good
+  twice:
+    about: The same older frames on two new instances, the second time with step requests in between.
+    do:
+      - let: {frames: "[[draw('older'), chance(0.25)] for i in range(between(1, 3))]"}
+      - for: {mixed: [false, true]}
+        do:
+          - restart
+          - for: {frame_and_pause: frames}
+            do:
+              - {if: mixed, do: [request]}
+              - {if: "frame_and_pause[1]", do: [settle]}
+              - older: =frame_and_pause[0]
 
 facts:
   frame:
-    kind: >-
-      What was sent: good, unservable (well formed, for a body, step or cutoff that was not declared), many_markers,
-      untrue_marker, malformed, stripped, broken, scalar or oversized.
-    shape: The shape that the frame has or claims, or null.
-    step: The ladder step of a well-formed request, or null.
-    in_range: Whether it is a good request whose cells are on the grid and within `range_m`.
+    digest: A short hash of the bytes that were sent.
+    request: The message, if it is a well-formed step request, or null.
+    tries: How many times it was sent.
     handlers: The older handlers that were called.
-    reached: Those, or else ["step_canvas"] if a request was answered, or else nothing.
+    reached: Those, or else ["step_canvas"] if it was answered as a request, or else nothing.
     refused: Whether the frame was refused, with no handler called.
-    served_before: Whether the same frame reached its handler before a bad frame, and has not been sent since.
+    status: That of the first reply, from inside a wrapper too, or null.
+    replies: Unless it is a step request, the frames that answered it, in hexadecimal.
   polling:
     tries: How many times the request was sent.
     status: 'The last status: Ready, Pending, Error or "unreadable".'
@@ -262,30 +429,28 @@ facts:
     status: Ready, Pending, Error, or a description of anything else.
     has_canvas: Whether the reply has a canvas that is not nil.
   canvas:
-    missing: The keys that the canvas lacks, of width, height, the dense fields, courses and cliffs.
-    dense_problems: For each dense field that is present, why it is not one PNG of the canvas's size sent as bin.
-    sparse_problems: For each list that is present, why it is not a native list, or not the list that was given.
-    features: How many courses and cliffs it has.
+    has: Which of width, height, the dense fields, courses and cliffs it has.
+    size: Its [width, height], if both are integers, or null.
+    dense: >-
+      For each dense field of a canvas whose size is possible: `sent_as`, the MessagePack type of its `png_bytes`;
+      `problem`, why those are not exactly one sound PNG of the canvas's size, or null; and `pixel`, such as
+      "8-bit grey", or null.
+    lists: >-
+      For courses and cliffs: `sent_as`, the MessagePack type; `items`; `bin_items`, those that are bin; and `lacks`,
+      the first item given to `encode` that is not there, or null.
   pixels:
-    problems: For each readable PNG, why its channels are not those of `packing`. Present if `encode` is implemented.
     compared: How many values were compared with those given to `encode`.
     wrong: How many differ.
-    first_wrong: The field, the cell and both values of the first, or null.
-  form:
-    step_zero: How many messages carried the last canvas of step 0, whether they were replies, and the keys they lacked.
-    others: The same for the last canvas of any other step.
+    first_wrong: The first that does, with its `field`, its `cell`, and the values `given` and `got`, or null.
   encoding:
-    legal: Whether every value given to `encode` fits its type.
-    refused: Whether it was refused or put off.
-  legacy:
-    alone: The replies, in hexadecimal, that an instance gave to this run of older frames with no step requests.
-    mixed: The replies now, with step requests in between.
+    refused: Whether `encode` was refused or put off.
 
 invariants:
   - id: wire.demux
     says: Each of the six shapes reaches its own handler.
     why: One channel carries them all, so a new shape must not capture an older one.
     uses: [handle, settle]
+    fails_as: *what_happened
     checks:
       - when: frame.kind == 'good' and frame.step != 0
         assert: frame.reached == [frame.shape]
@@ -299,26 +464,28 @@ invariants:
     says: A frame with two or more markers is rejected, whatever their values.
     why: Otherwise its meaning depends on the order in which the decoder happens to look.
     uses: [handle]
-    pass_needs:
-      - &marker_served
-        when: frame.kind == 'good' and frame.shape not in ['atlas', 'inputs'] and frame.reached == [frame.shape] and not frame.refused
+    pass_needs: &marker_served
+      - when: frame.kind == 'good' and frame.shape in marker_keys and was_served
         about: a frame with one marker that was served
     when: frame.kind == 'many_markers'
     assert: frame.handlers == [] and frame.refused
+    fails_as: &not_refused "{what_was_sent} {what_came_of_it}. It should have been refused."
 
   - id: wire.marker
     says: A lone marker that is not true is rejected.
     why: "A frame that says `browse: false` is neither a browse request nor a legacy one."
     uses: [handle]
-    pass_needs: [*marker_served]
+    pass_needs: *marker_served
     when: frame.kind == 'untrue_marker'
     assert: frame.handlers == [] and frame.refused
+    fails_as: *not_refused
 
   - id: wire.no_fallthrough
     says: A malformed marked frame is an error, never another shape.
     why: The legacy request has no marker, so a decoder that tries each shape in turn ends up there.
     uses: [handle]
-    pass_needs: [*marker_served]
+    pass_needs: *marker_served
+    fails_as: *not_refused
     checks:
       - when: frame.kind == 'malformed'
         assert: frame.handlers == [] and frame.refused
@@ -332,29 +499,34 @@ invariants:
     why: One bad frame must not end the session, or make the server derive billions of cells.
     uses: [handle, settle]
     pass_needs: [{when: frame.served_before, about: a frame that was served before a bad one and sent again after it}]
+    fails_as: *not_refused
     checks:
       - when: frame.kind in ['broken', 'scalar', 'oversized']
         assert: frame.handlers == [] and frame.refused
       - when: frame.kind == 'malformed' and frame.handlers == [] and args.how != 'missing'
         assert: frame.refused
       - when: frame.served_before
-        assert: frame.reached == [frame.shape] and not (frame.in_range and frame.refused)
+        assert: was_served
+        fails_as: "{what_was_sent} {what_came_of_it}. It was served before the bad frame came."
 
   - id: wire.echo
     says: The reply echoes body, step and centre, beyond 2^53 too.
     why: The client tells a current reply from a stale one by nothing else.
     uses: [handle]
     pass_needs:
-      - {when: "op in ['request', 'poll'] and abs(args.x) > 9007199254740992 and echo.got == echo.asked", about: a reply to a request beyond 2^53}
-    assert: echo.got == echo.asked
+      - when: frame.request and abs(frame.request.center[0]) > pow(2, 53) and echo.got == echo.asked
+        about: a reply to a request beyond 2^53
+    for: {key: "['body_id', 'step_index', 'center']", i: "[['body_id', 'step_index', 'center'].index(key)]"}
+    assert: echo.got[i] == echo.asked[i]
+    fails_as: "{words(key)} was {words(echo.asked[i])} and came back as {words(echo.got[i])}."
 
   - id: wire.status
     says: There is a canvas exactly when the status is Ready.
     why: The client swaps its picture on Ready, and keeps it on anything else.
     uses: [handle]
-    pass_needs:
-      - &canvas_served {when: op != 'encode' and reply.has_canvas, about: a request that was served with a canvas}
+    pass_needs: &canvas_served [{when: op != 'encode' and reply.has_canvas, about: a request that got a canvas}]
     assert: reply.status in ['Ready', 'Pending', 'Error'] and reply.has_canvas == (reply.status == 'Ready')
+    fails_as: The reply's status is {words(reply.status)}, and it has {words('a' if reply.has_canvas else 'no')} canvas.
 
   - id: wire.pending_ends
     says: Repeating a pending request reaches Ready or Error within 10 tries, settling between them.
@@ -363,22 +535,39 @@ invariants:
     pass_needs: [{when: polling.tries > 1, about: a request that was pending}]
     when: polling.status != 'unreadable'
     assert: polling.status != 'Pending' and polling.tries <= pending_tries
+    fails_as: After {plural(polling.tries, 'try', 'tries')}, the reply still says Pending.
 
   - id: wire.flat
     says: One dedicated message, with no wrapper, carries all nine fields.
     why: The fields come from one pass over the cells, and a client should never hold half a canvas.
     uses: [handle]
-    pass_needs: [*canvas_served]
+    pass_needs: *canvas_served
     checks:
-      - assert: answer.messages == 1 and answer.problem == null
-      - assert: canvas.missing == []
+      - assert: answer.problem == null
+        fails_as: "The message is not a plain reply: {words(answer.problem)}."
+      - assert: answer.messages == 1
+        fails_as: The reply came as {answer.messages} messages, not one.
+      - for: {key: "['width', 'height', *field_types, *sparse_keys]"}
+        assert: key in canvas.has
+        fails_as: The canvas lacks {words(canvas.missing)}.
 
   - id: wire.dense
     says: Each dense field is one PNG of the canvas's size, sent as bin.
     why: Bytes that are written as an array of integers take half as much room again, and decode far more slowly.
     uses: [handle]
-    pass_needs: [*canvas_served]
-    assert: canvas.dense_problems == []
+    pass_needs: *canvas_served
+    checks:
+      - when: "'width' in canvas.has and 'height' in canvas.has"
+        assert: canvas.size != null and 0 < canvas.size[0] <= max_width and 0 < canvas.size[1] <= max_height
+        fails_as: The reply has a width and a height that no canvas has.
+      - when: op == 'encode' and canvas.size != null
+        assert: canvas.size == [args.width, args.height]
+        fails_as: A canvas of {args.width}x{args.height} was encoded as {canvas.size[0]}x{canvas.size[1]}.
+      - for: {key: canvas.dense}
+        assert: one_png(canvas.dense[key])
+        fails_as: >-
+          In the reply, {words(key)}
+          {words(canvas.dense[key].problem or 'has its PNG as ' + canvas.dense[key].sent_as + ', not as bin')}.
 
   - id: wire.lossless
     says: Every legal value survives in 8-bit channels, and an illegal one is an error.
@@ -389,35 +578,60 @@ invariants:
       - {when: pixels.compared > 0, about: values that were read back}
       - {when: not encoding.legal, about: a value that does not fit}
     checks:
-      - assert: pixels.problems == []
+      - for: {key: canvas.dense}
+        when: canvas.dense[key].pixel != null
+        assert: canvas.dense[key].pixel == packed_as(field_types[key])
+        fails_as: In the reply, {words(key)} is {words(canvas.dense[key].pixel)}, not {words(packed_as(field_types[key]))}.
       - when: pixels.compared > 0
         assert: pixels.wrong == 0
-      - assert: encoding.refused == (not encoding.legal)
+        fails_as: >-
+          In {words(pixels.first_wrong.field)}, cell {pixels.first_wrong.cell} was {pixels.first_wrong.given} and came
+          back as {pixels.first_wrong.got}.
+      - when: encoding.legal
+        assert: not encoding.refused
+        fails_as: A legal canvas was refused.
+      - when: not encoding.legal
+        assert: encoding.refused
+        fails_as: A value {words(args.spoil)} the range of its type was not refused.
 
   - id: wire.sparse
     says: Courses and cliffs are native lists, when empty too.
     why: They are rare, and are drawn as lines at the screen's resolution.
     pass_needs:
-      - {when: canvas.features == 0, about: a canvas with no courses and no cliffs}
-      - {when: canvas.features > 0, about: a canvas with courses or cliffs}
-    assert: canvas.sparse_problems == []
+      - {when: "any(list.items == 0 for list in canvas.lists.values())", about: an empty list}
+      - {when: "any(list.items > 0 for list in canvas.lists.values())", about: a canvas with courses or cliffs}
+    checks:
+      - for: {key: canvas.lists}
+        assert: native(canvas.lists[key])
+        fails_as: >-
+          In the reply, {words(key)} is {words('a list of bin' if canvas.lists[key].bin_items else canvas.lists[key].sent_as)},
+          not a list of native values.
+      - for: {key: canvas.lists}
+        when: op == 'encode' and native(canvas.lists[key])
+        assert: canvas.lists[key].items == args[key] and canvas.lists[key].lacks == null
+        fails_as: The reply's {words(key)} are not the {plural(args[key], 'item')} that the encoder was given.
 
   - id: wire.step_zero
     says: Step 0 uses the same request and reply as the others.
     why: Otherwise the client has to speak two protocols on one ladder.
     uses: [handle, settle]
-    pass_needs: [{when: form.step_zero == form.others, about: a canvas of step 0 and one of another step}]
+    pass_needs: [{when: len(next.forms) == 2, about: a canvas of step 0 and one of another step}]
     checks:
       - when: frame.kind == 'good' and frame.step == 0
-        assert: frame.reached == ['step_canvas'] and not (frame.in_range and frame.refused)
-      - assert: form.step_zero == form.others
+        assert: was_served
+        fails_as: *what_happened
+      - when: answered_in_full and len(next.forms) == 2
+        assert: form.step_zero == form.others
+        fails_as: Step 0 is not answered in the same form as the other steps.
 
   - id: wire.legacy
     says: Legacy replies are the same bytes with and without step traffic in between.
     why: The old viewer goes on using them until it is retired.
     uses: [handle]
-    pass_needs: [*canvas_served]
+    pass_needs: *canvas_served
+    when: good_older_frame and step_traffic and legacy.alone != null and (legacy.alone or legacy.mixed)
     assert: legacy.mixed == legacy.alone
+    fails_as: The same older frame got another reply once step requests had been sent.
 
 scenarios:
   - name: six-shapes
@@ -430,6 +644,7 @@ scenarios:
       - poll: {width: =max_width, height: 1}
       - poll: {width: 1, height: =max_height}
       - poll: {step: =len(spacings)}
+      - poll: {body: no such body}
 
   - name: every-marker
     about: All 256 combinations of absent, true, false and nil.
@@ -529,8 +744,9 @@ scenarios:
   - name: traffic
     property:
       older: 3
-      request: 4
-      poll: 2
+      request: 2
+      poll: 1
+      again: 2
       settle: 2
       encode: 2
       markers: 4

@@ -1,12 +1,16 @@
 import base64
 import zlib
-from random import Random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
+from fe_conformance.engine.generate import Cases
+from fe_conformance.engine.judge import Judge
+from fe_conformance.engine.target import Target
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.terrain import KIT
+from fe_conformance.spec.catalog import Catalog
 from fe_conformance.steps import Reply, Setup, Step
 
 INPUTS = {
@@ -17,8 +21,10 @@ INPUTS = {
     "seed_bits": 32,
     "range_m": 2**24,
 }
-PARAMS = {"spacings": [100, 1], "max_width": 3840, "max_height": 2160}
-SETUP = Setup("terrain", "test", PARAMS, ["derive"], {"sparse": {}}, INPUTS)
+SUITE = Catalog().suite("terrain")
+PARAMS = SUITE.profiles["ladder-b"].params | {"spacings": [100, 1]}
+SETUP = Setup("terrain", "ladder-b", PARAMS, list(SUITE.operations), {"sparse": {}}, INPUTS)
+TARGET = Target(SUITE, KIT, SETUP, "ladder-b", {})
 REQUEST = {
     "seed": "1",
     "body_id": "a",
@@ -66,23 +72,29 @@ def test_an_even_window_has_its_extra_cell_before_the_centre(observer):
 def test_a_repeat_says_what_changed_around_it(observer, between, circumstances):
     derive(observer)
     derive(observer, **between)
-    assert {name for name, value in derive(observer)["repeat"].items() if value} - {"varied"} == circumstances
+    assert {name for name, value in derive(observer)["repeat"].items() if value} - {"varied", "step"} == circumstances
 
 
 def test_a_new_process_that_differs_is_not_blamed_on_order_too(observer):
-    restart = Step("restart", {"new_process": True})
-    derive(observer)
-    observer.observe(restart, Reply(), None)
-    assert derive(observer, [3, 4])["repeat"]["differing"] == 2
-    observer.observe(restart, Reply(), None)
-    derive(observer, body_id="b")
-    assert "repeat" not in derive(observer, [5, 6])
+    judge = Judge(TARGET.invariants, TARGET.constants, "")
+    broken = []
+    for new_process, body, values in [
+        (True, "a", [1, 2]),
+        (True, "a", [3, 4]),
+        (True, "b", [0, 0]),
+        (False, "a", [5, 6]),
+    ]:
+        if new_process:
+            observer.observe(Step("restart", {"new_process": True}), Reply(), None)
+        facts = derive(observer, values, body_id=body)
+        broken += judge.step(Step("derive", REQUEST | {"body_id": body}), Reply(), facts)
+    assert [it.invariant.id for it in broken] == ["terrain.fresh_process"]
 
 
 def test_a_repeated_list_must_keep_its_order(observer):
     first, second = {"points": [[0, 0], [9, 9]]}, {"points": [[5, 5], [9, 0]]}
     derive(observer, lists={"rivers": [first, second]})
-    assert derive(observer, lists={"rivers": [second, first]})["lists"] == {"compared": 2, "differing": 2}
+    assert derive(observer, lists={"rivers": [second, first]})["lists"] == {"compared": 2, "differing": 2, "step": 1}
 
 
 @pytest.mark.parametrize("count", [0, 1, 3])
@@ -117,11 +129,11 @@ def test_an_undecodable_field_is_the_adapters_fault(observer, text, deflated):
     ],
 )
 def test_only_requests_with_one_right_answer_are_legal(changes, allowed):
-    assert KIT.legal(SETUP, [Step("derive", REQUEST | changes)]) is allowed
+    assert TARGET.legal([Step("derive", REQUEST | changes)]) is allowed
 
 
-def test_patterns_keep_inside_a_range_of_few_cells():
-    setup = Setup("terrain", "test", PARAMS | {"spacings": [2**20, 3]}, ["derive"], {}, INPUTS)
-    draw = KIT.generator(setup, Random(0), 0.5)
-    for pattern in (draw.descend, draw.shuffle, draw.tiles, draw.pan, draw.off_grid):
-        assert all(KIT.legal(setup, pattern()) for _ in range(50))
+@pytest.mark.parametrize(("scenario", "least"), [("windows", 2), ("any-order", 12), ("down-the-ladder", 7)])
+def test_patterns_lose_no_step_in_a_range_of_few_cells(scenario, least):
+    setup = replace(SETUP, params=PARAMS | {"spacings": [2**20, 3]})
+    cases = Cases(Target(SUITE, KIT, setup, "ladder-b", {}), SUITE.scenarios[scenario], 0, "normal")
+    assert min(map(len, cases)) >= least

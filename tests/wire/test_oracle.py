@@ -6,7 +6,6 @@ import json
 import struct
 import zlib
 from base64 import b64encode
-from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 from msgspec import msgpack
 from PIL import Image
 
+from fe_conformance.engine.judge import Judge
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers.wire.frames import MARKERS, Frames
 from fe_conformance.observers.wire.observer import WireObserver
@@ -41,12 +41,14 @@ def grey(width, height, stream, interlaced=0):
 
 
 def test_the_256_combinations_of_markers():
-    frames = [
-        Frames(SETUP).markers(legacy_keys=True, reverse=False, **dict(zip(MARKERS, values, strict=True)))
-        for values in itertools.product(["absent", "true", "false", "nil"], repeat=4)
-    ]
-    assert Counter(frame.kind for frame in frames) == {"good": 5, "untrue_marker": 8, "many_markers": 243}
-    assert len({frame.data for frame in frames}) == 256
+    judge = Judge(list(SUITE.invariants.values()), PARAMS | {"inputs": INPUTS}, "")
+    digests = set()
+    for values in itertools.product(["absent", "true", "false", "nil"], repeat=4):
+        step = Step("markers", dict(zip(MARKERS, values, strict=True), legacy_keys=True, reverse=False))
+        facts = WireObserver(SETUP).observe(step, Reply(), {"tries": 1})
+        judge.step(step, Reply(), facts)
+        digests.add(facts["frame"]["digest"])
+    assert (judge.counts["wire.marker"], judge.counts["wire.exclusive"], len(digests)) == (8, 243, 256)
 
 
 def test_wide_and_reversed_requests_mean_the_same():
@@ -88,8 +90,7 @@ def test_a_palette_is_one_png_but_is_not_the_packing():
     file = io.BytesIO()
     Image.new("P", (2, 1)).save(file, "PNG")
     facts = observe({"status": "Ready", "canvas": {"width": 2, "height": 1, "elev_q": {"png_bytes": file.getvalue()}}})
-    assert facts["canvas"]["dense_problems"] == []
-    assert facts["pixels"]["problems"] == ["elev_q: is 1-bit palette, not 8-bit grey"]
+    assert facts["canvas"]["dense"]["elev_q"] == {"sent_as": "bin", "problem": None, "pixel": "1-bit palette"}
 
 
 @pytest.mark.parametrize("change", [{"step_index": True}, {"center": [-2048.0, 0]}, {"body_id": b"earth"}])

@@ -27,7 +27,6 @@ class TerrainObserver(Observer):
         self.refuses_oversize = False
         self._steps = 0
         self._records: dict[Asked, Record] = {}
-        self._varies_by_process = False
         # What the last step showed.
         self.canvas: Canvas | None = None
         self.survey: Survey | None = None
@@ -53,7 +52,7 @@ class TerrainObserver(Observer):
 
     def _surveyed(self, step: Step, reply: Reply, seen: list[Json]) -> Facts:
         if reply.error:
-            return {"request": {"flaw": None, "answer": reply.error.type}}
+            return {"request": {"answer": reply.error.type}}
         survey = SURVEYS[step.op](self.setup, step.args)
         for probe in seen:
             survey.canvases.append(decode(self.setup, probe["request"], probe["result"]))
@@ -62,49 +61,37 @@ class TerrainObserver(Observer):
         return survey.facts()
 
     def _derived(self, request: Json, reply: Reply) -> Facts:
-        flaw = self.ladder.flaw(request)
-        facts: Facts = {"request": {"flaw": flaw, "answer": reply.error.type if reply.error else "canvas"}}
-        if flaw == "bad_extent" and all(request["extent"]) and reply.error:
-            self.refuses_oversize = True
-        if reply.error or flaw not in (None, "off_grid"):
+        facts: Facts = {"request": {"answer": reply.error.type if reply.error else "canvas"}}
+        oversized = any(side > most for side, most in zip(request["extent"], self.ladder.largest, strict=True))
+        has_cells = all(request["extent"]) and request["step_index"] < len(self.ladder.spacings)
+        self.refuses_oversize |= has_cells and oversized and reply.error is not None
+        if reply.error or oversized or not has_cells:
             return facts
         self.canvas = decode(self.setup, request, reply.result)
         record = self.history.record(self._steps, self.canvas)
-        if flaw is None:
-            facts |= self._compared(record)
+        if not any(at % self.canvas.spacing for at in request["center"]):
+            self._compare(record, facts)
             self._records[record.asked] = record
         elif (floored := self._records.get(record.asked)) and _alike(floored, record):
             self._match("floored", floored, record)
-        for group, match in self.matches.items():
-            facts.setdefault(group, {})["differing"] = match.differing
+        for group, (step, comparison, differing) in self.matches.items():
+            facts.setdefault(group, {}).update(step=step, differing=differing)
             if group != "lists":
-                facts[group]["varied"] = match.comparison.varied()
+                facts[group]["varied"] = comparison.varied()
         return facts
 
-    def _compared(self, record: Record) -> Facts:
-        facts: Facts = {}
-        compared = 0
+    def _compare(self, record: Record, facts: Facts) -> None:
         for earlier in self._records.values():
             if earlier.asked == record.asked:
-                circumstances = record.against(earlier)
-                # Once a new process alone has changed a canvas, nothing else can be blamed across processes.
-                if circumstances["new_process"] and self._varies_by_process:
-                    continue
-                comparison = self._match("repeat", earlier, record)
-                facts["repeat"] = circumstances
-                if [name for name, so in circumstances.items() if so] == ["new_process"]:
-                    self._varies_by_process = self.matches["repeat"].differing > 0
+                group, facts["repeat"] = "repeat", record.against(earlier)
             elif earlier.asked.same_picture(record.asked) and _alike(earlier, record):
-                same_extent = earlier.canvas.request["extent"] == record.canvas.request["extent"]
-                comparison = self._match("shift" if same_extent else "overlap", earlier, record)
+                group = "shift" if earlier.canvas.request["extent"] == record.canvas.request["extent"] else "overlap"
             else:
                 continue
-            if comparison and "sparse" in self.setup.capabilities:
-                things, differing = comparison.list_counts()
-                compared += things
+            if (comparison := self._match(group, earlier, record)) and "sparse" in self.setup.capabilities:
+                compared, differing = comparison.list_counts()
+                facts.setdefault("lists", {"compared": 0})["compared"] += compared
                 self._keep_worst("lists", Match(earlier.step, comparison, differing))
-                facts["lists"] = {"compared": compared}
-        return facts
 
     def _match(self, group: str, earlier: Record, record: Record) -> Comparison | None:
         window = earlier.asked.window.shared(record.asked.window)

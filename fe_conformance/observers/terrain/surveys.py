@@ -99,14 +99,9 @@ def _differ(first: Canvas, second: Canvas) -> bool:
 
 
 class Seam(Survey):
-    @staticmethod
-    def arm(ladder: Ladder, step: int) -> int:
-        """How many cells a strip has on each side of the line."""
-        return min(32, ladder.reach(step))
-
     def requests(self) -> Iterator[Json]:
         step = self.args["step_index"]
-        arm, calm = self.arm(self.ladder, step), 0
+        arm, calm = min(32, self.ladder.reach(step)), 0
         for _ in range(self.params["seam_strips"] if self.smooth else 0):
             yield from self._strips([self.args["at"] // self.ladder.spacings[step] - arm], 2 * arm + 1, 1)
             jumps = [self._jumps(self.canvases[-1], field) for field in self.smooth]

@@ -1,4 +1,4 @@
-"""Where a request lies, and whether it is a good one."""
+"""Where a request lies."""
 
 from typing import NamedTuple
 
@@ -35,11 +35,6 @@ class Window(NamedTuple):
     def in_metres(self, spacing: int) -> "Window":
         return Window(*(end * spacing for end in self))
 
-    def placement(self, spacing: int) -> Json:
-        """The arguments of `derive` that ask for this window."""
-        center = [(self.left + self.width // 2) * spacing, (self.top + self.height // 2) * spacing]
-        return {"center": center, "extent": [self.width, self.height]}
-
 
 class Ladder:
     """The params and the declared inputs, which together say what may be asked."""
@@ -56,27 +51,14 @@ class Ladder:
         """The number of the last cell within the range, each way."""
         return self.range_m // self.spacings[step]
 
-    def holds(self, step: int, window: Window) -> bool:
-        return max(-window.left, -window.top, window.right - 1, window.bottom - 1) <= self.reach(step)
-
     def request(self, seed: int, body: str, step: int, window: Window) -> Json:
-        place = window.placement(self.spacings[step])
+        center = window.left + window.width // 2, window.top + window.height // 2
         return {
             "seed": str(seed),
             "body_id": body,
             "step_index": step,
-            **place,
+            "center": [cell * self.spacings[step] for cell in center],
+            "extent": [window.width, window.height],
             "min_wl_m": min(self.cutoffs),
             "workers": 1,
         }
-
-    def flaw(self, request: Json) -> str | None:
-        if request["step_index"] >= len(self.spacings):
-            return "unknown_step"
-        if not all(1 <= side <= most for side, most in zip(request["extent"], self.largest, strict=True)):
-            return "bad_extent"
-        spacing = self.spacings[request["step_index"]]
-        # Two's complement reaches one further below zero, and an engine may floor the centre before it looks.
-        if any(at // spacing * spacing > self.range_m or at < -self.range_m - 1 for at in request["center"]):
-            return "out_of_range"
-        return "off_grid" if any(at % spacing for at in request["center"]) else None

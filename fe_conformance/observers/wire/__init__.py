@@ -2,7 +2,6 @@
 
 from fe_conformance.observers.base import Kit
 from fe_conformance.observers.wire.driver import WireDriver
-from fe_conformance.observers.wire.generator import WireGenerator, legal
 from fe_conformance.observers.wire.observer import WireObserver
 
-KIT = Kit(observer=WireObserver, generator=WireGenerator, driver=WireDriver, legal=legal)
+KIT = Kit(observer=WireObserver, driver=WireDriver)

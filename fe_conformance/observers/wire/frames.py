@@ -27,8 +27,6 @@ _I64 = -(2**63), 2**63 - 1
 
 class Frame(NamedTuple):
     data: bytes
-    kind: str
-    shape: str | None
     request: Json | None = None
     """The message, if it is a well-formed step request."""
 
@@ -45,15 +43,13 @@ class Frames:
         return frame
 
     def older(self, shape: str, reverse: bool, wide: bool) -> Frame:
-        return Frame(_pack(self._sample(shape), reverse, wide), "good", shape)
+        return Frame(_pack(self._sample(shape), reverse, wide))
 
     def request(
         self, body: str, step: int, x: int, y: int, width: int, height: int, cutoff: int, reverse: bool, wide: bool
     ) -> Frame:
         message = _request(body, step, [x, y], [width, height], cutoff)
-        inputs = self._inputs
-        declared = body in inputs["bodies"] and cutoff in inputs["cutoffs"] and step < len(self._params["spacings"])
-        return Frame(_pack(message, reverse, wide), "good" if declared else "unservable", STEP_CANVAS, message)
+        return Frame(_pack(message, reverse, wide), message)
 
     poll = request
 
@@ -65,12 +61,9 @@ class Frames:
         for marker in present:
             message |= self._sample(marker)
         message |= {marker: _MARKER_VALUES[values[marker]] for marker in present}
-        shape = present[0] if len(present) == 1 else None
-        if shape and values[shape] == "true":
-            return Frame(_pack(message, reverse), "good", shape, message if shape == STEP_CANVAS else None)
-        if legacy_keys:
-            message = self._sample("atlas") | message
-        return Frame(_pack(message, reverse), "untrue_marker" if shape else "many_markers", shape)
+        if len(present) == 1 and values[present[0]] == "true":
+            return Frame(_pack(message, reverse), message if present == [STEP_CANVAS] else None)
+        return Frame(_pack(self._sample("atlas") | message if legacy_keys else message, reverse))
 
     def malformed(self, key: str, how: str, first: bool, legacy_keys: bool) -> Frame:
         message = (self._sample("atlas") if legacy_keys else {}) | self._sample(STEP_CANVAS)
@@ -81,20 +74,20 @@ class Frames:
             message[key] = [_spoiled(value[0], how, bounds), value[1]]
         else:
             message[key] = _spoiled(value, how, bounds)
-        return Frame(_pack(message), "malformed", STEP_CANVAS)
+        return Frame(_pack(message))
 
     def stripped(self, shape: str) -> Frame:
-        return Frame(_pack({shape: True} | self._sample("atlas")), "stripped", shape)
+        return Frame(_pack({shape: True} | self._sample("atlas")))
 
     def broken(self, shape: str, how: str, at: int) -> Frame:
         whole = _pack(self._sample(shape))
         if how == "cut":
-            return Frame(whole[: at % len(whole)], "broken", shape)
+            return Frame(whole[: at % len(whole)])
         tail = {"trailing_nil": b"\xc0", "trailing_rubbish": b"\xc1\xff", "twice": whole}[how]
-        return Frame(whole + tail, "broken", shape)
+        return Frame(whole + tail)
 
     def scalar(self, kind: str) -> Frame:
-        return Frame(_SCALARS[kind], "scalar", None)
+        return Frame(_SCALARS[kind])
 
     def oversized(self, how: str) -> Frame:
         # Each is cheap to serve, or impossible to allocate, so that a server with no limit does not fill the memory.
@@ -104,7 +97,7 @@ class Frames:
             "wraps_16_bits": [2**16 + 1, 1],
             "largest_u32": [2**32 - 1, 2**32 - 1],
         }
-        return Frame(_pack(self._sample(STEP_CANVAS) | {"extent": extents[how]}), "oversized", STEP_CANVAS)
+        return Frame(_pack(self._sample(STEP_CANVAS) | {"extent": extents[how]}))
 
     def _sample(self, shape: str) -> Any:
         if shape == STEP_CANVAS:

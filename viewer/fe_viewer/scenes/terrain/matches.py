@@ -9,39 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fe_conformance.observers.terrain.canvases import Comparison
-from fe_conformance.observers.terrain.observer import Match, TerrainObserver
+from fe_conformance.observers.terrain.observer import Match
 from fe_conformance.observers.terrain.windows import Window
-from fe_viewer.scene import Moment
 from fe_viewer.scenes.terrain.shading import shade, stride_for, value_range
 from fe_viewer.toolkit import Box, Canvas, Grid, difference, grid, palette, panel, ring
 from fe_viewer.toolkit.words import count
 
 _MOST_LINES = 300
-_CIRCUMSTANCES = {
-    "other_workers": "with another number of workers",
-    "other_coarser": "with other coarser steps cached",
-    "other_history": "after other requests",
-    "new_process": "in a new process",
-}
-
-
-def verdict(group: str, match: Match, moment: Moment[TerrainObserver]) -> str:
-    earlier, later, _ = match.comparison
-    if group == "lists":
-        return f"The features, such as rivers, here and at step {match.step} " + (
-            f"disagree on {count(match.differing, 'piece')} that both should show." if match.differing else "agree."
-        )
-    if group == "repeat":
-        how = [words for name, words in _CIRCUMSTANCES.items() if moment.facts["repeat"][name]]
-        subject = f"The request of step {match.step}, made again {how[0] if how else 'at once'}"
-    elif group == "shift":
-        dx, dy = later.window.left - earlier.window.left, later.window.top - earlier.window.top
-        subject = f"The window of step {match.step}, moved by ({dx}, {dy}) cells of {later.spacing:,} m"
-    elif group == "floored":
-        subject = f"A centre off the grid, which floors to that of step {match.step}"
-    else:
-        subject = f"This window, where it overlaps that of step {match.step}"
-    return f"{subject}, " + (f"has other values in {count(match.differing, 'cell')}." if match.differing else "agrees.")
 
 
 @lru_cache(maxsize=8)

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fe_conformance.observers.terrain.observer import TerrainObserver
-from fe_conformance.observers.terrain.surveys import Reach, Seam, Variety, finite
-from fe_viewer.scene import Moment
+from fe_conformance.observers.terrain.surveys import Reach, Seam, Survey, finite
 from fe_viewer.scenes.terrain.shading import shade, value_range
-from fe_viewer.toolkit import Box, Canvas, grid, headline, palette, panel
-from fe_viewer.toolkit.words import brief, count
+from fe_viewer.toolkit import Box, Canvas, grid, palette, panel
+from fe_viewer.toolkit.words import brief
 
 
-def draw_variety(canvas: Canvas, survey: Variety, moment: Moment[TerrainObserver]) -> None:
-    what, facts = survey.args["what"], moment.facts["variety"]
-    change = {"seed": f"bit {survey.args['which']} of the seed", "body": "the body"}.get(
-        what, f"the position along {what}"
-    )
-    outcome = (
-        "changes the land" if facts["differing"] else f"changes nothing, in any of {count(facts['pairs'], 'place')}"
-    )
-    room = headline(canvas, f"Changing {change} {outcome}.", fault=moment.failing)
-    key = {"seed": "seed", "body": "body_id"}.get(what, "center")
+def draw_survey(canvas: Canvas, room: Box, survey: Survey, failing: bool) -> None:
+    if isinstance(survey, Reach):
+        _draw_reach(canvas, room, survey, failing)
+    elif not isinstance(survey, Seam):
+        _draw_pairs(canvas, room, survey, failing)
+    elif survey.smooth:
+        _draw_seam(canvas, room, survey, failing)
+
+
+def _draw_pairs(canvas: Canvas, room: Box, survey: Survey, failing: bool) -> None:
+    key = {"seed": "seed", "body": "body_id"}.get(survey.args["what"], "center")
     for column, pair in zip(room.columns(1, 1, 1, 1), survey.pairs[-4:], strict=False):
         field = max(pair[0].fields, key=lambda name: len(np.unique([land.fields[name] for land in pair])))
         pictures = shade([land.fields[field] for land in pair])
@@ -32,7 +31,7 @@ def draw_variety(canvas: Canvas, survey: Variety, moment: Moment[TerrainObserver
             canvas.label(label, f"{key} {brief(land.request[key])}", size=12)
             grid(canvas, inside, picture)
         same = np.array_equal(pictures[0], pictures[1])
-        colour = palette.FAULT_TEXT if moment.failing else palette.INK
+        colour = palette.FAULT_TEXT if failing else palette.INK
         canvas.label(sign, "the same" if same else "different", colour, style="bold", align="centre")
 
 
@@ -47,30 +46,23 @@ def _draw_profiles(canvas: Canvas, box: Box, profiles: Sequence[NDArray[np.float
         canvas.hover(row, value_range(profile))
 
 
-def draw_seam(canvas: Canvas, survey: Seam, moment: Moment[TerrainObserver]) -> None:
+def _draw_seam(canvas: Canvas, room: Box, survey: Seam, failing: bool) -> None:
     line = f"{survey.args['axis']} = {survey.args['at']:,} m"
-    if not survey.smooth:
-        headline(canvas, f"No field is declared smooth, so there is nothing to look for at {line}.", fault=False)
-        return
     field = max(survey.smooth, key=lambda name: (survey.ratio(name), np.ptp(survey.profile(survey.canvases[0], name))))
-    wall = f"There is a wall at {line}: {field} jumps {survey.ratio(field):,.0f} times as far as anywhere near it."
-    room = headline(canvas, wall if moment.failing else f"The land runs on across {line}.", fault=moment.failing)
     room = panel(
         canvas, room, f"{field} from the side, in different worlds", f"cells of {survey.canvases[0].spacing:,} m"
     )
     label, room = room.cut_top(18)
     _draw_profiles(canvas, room, [survey.profile(strip, field) for strip in survey.canvases[:6]])
-    colour, middle = palette.FAULT if moment.failing else palette.MUTED, room.centre[0]
-    canvas.label(label, line, palette.FAULT_TEXT if moment.failing else palette.INK, style="bold", align="centre")
+    colour, middle = palette.FAULT if failing else palette.MUTED, room.centre[0]
+    canvas.label(label, line, palette.FAULT_TEXT if failing else palette.INK, style="bold", align="centre")
     canvas.dashed((middle, room.y), (middle, room.bottom), colour, 2)
 
 
-def draw_reach(canvas: Canvas, survey: Reach, moment: Moment[TerrainObserver]) -> None:
-    field, near, far = survey.best()
-    args = survey.args
+def _draw_reach(canvas: Canvas, room: Box, survey: Reach, failing: bool) -> None:
+    field, args = survey.best()[0], survey.args
     edge = f"{args['axis']} = {-survey.ladder.range_m if args['negative'] else survey.ladder.range_m:,} m"
-    text = f"Near the origin {field} changes at {near:.0%} of the cells. At the world's edge, {far:.0%} at best."
-    rooms = headline(canvas, text, fault=moment.failing).columns(1, 1)
+    rooms = room.columns(1, 1)
     sides = [[finite(survey.along(pair[side], field)[0]) for pair in survey.pairs[:6]] for side in (0, 1)]
     _draw_profiles(canvas, panel(canvas, rooms[0], "Near the origin", f"{field} from the side"), sides[0])
-    _draw_profiles(canvas, panel(canvas, rooms[1], f"At the edge, {edge}", fault=moment.failing), sides[1])
+    _draw_profiles(canvas, panel(canvas, rooms[1], f"At the edge, {edge}", fault=failing), sides[1])
