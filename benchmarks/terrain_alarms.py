@@ -12,23 +12,23 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from fe_conformance.engine.drawing import Drawing
 from fe_conformance.engine.job import plan_job
 from fe_conformance.engine.judge import Judge
 from fe_conformance.engine.play import Play
 from fe_conformance.engine.runner import open_runner
-from fe_conformance.observers.terrain.generator import TerrainGenerator
 from fe_conformance.spec.config import Config
-from fe_conformance.steps import Setup, Step
+from fe_conformance.steps import Step
 
 OPENSIMPLEX = Path(__file__).parent.parent / "examples" / "opensimplex" / "adapter.py"
 STATISTICAL = ("terrain.sensitive", "terrain.smooth", "terrain.far")
 ROUNDS = 4
 
 
-def surveys(setup: Setup, seed: int) -> list[Step]:
-    draw = TerrainGenerator(setup, Random(seed), edges=0.25)
-    rounds = [(draw.vary() | {"seed": str(seed)}, draw.cross(), draw.reach()) for _ in range(ROUNDS)]
-    return [Step(op, args) for drawn in rounds for op, args in zip(("vary", "cross", "reach"), drawn, strict=True)]
+def surveys(drawing: Drawing, seed: int) -> list[Step]:
+    drawing.new_case(Random(seed), edges=0.25)
+    steps = [step for op in ["vary", "cross", "reach"] * ROUNDS for step in drawing.named(op)]
+    return [Step("vary", it.args | {"seed": str(seed)}) if it.op == "vary" else it for it in steps]
 
 
 def count_alarms(impl: str, seeds: int) -> int:
@@ -38,8 +38,9 @@ def count_alarms(impl: str, seeds: int) -> int:
         link, target = runner.target("terrain", "ladder-a")
         assert target, f"{impl} does not claim the suite"
         judge = Judge(target.invariants, target.constants, "surveys")
+        drawing = Drawing(target)
         for seed in range(seeds):
-            play = Play(target, link, judge, surveys(target.setup, seed))
+            play = Play(target, link, judge, surveys(drawing, seed))
             if play.fault:
                 raise play.fault
             alarms.update(list(play.found))
