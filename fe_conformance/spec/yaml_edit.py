@@ -48,20 +48,24 @@ def _edits(text: str, key: str, dropped: Collection[int], added: Sequence[Json],
     yield _replaced(text, start, _end(text, value), f"{key}:\n{_written(items, 2)}" if items else "", text)
 
 
+def _spans(text: str) -> list[range]:
+    """Where each token stands. All that lies outside them is comment or blank."""
+    tokens: Iterator[Any] = yaml.scan(text)
+    return [range(token.start_mark.index, token.end_mark.index) for token in tokens]
+
+
 def _end(text: str, node: Any) -> int:
     """Just past the node's last line. PyYAML's own mark lies beyond the comments that follow a block."""
     index: int = node.end_mark.index
     if node.id != "scalar" and not node.flow_style:
-        tokens = [it for it in yaml.scan(text) if it.start_mark.index < min(index, it.end_mark.index)]
-        index = tokens[-1].end_mark.index
+        index = [span.stop for span in _spans(text) if span and span.start < index][-1]
     return text.index("\n", index - 1) + 1
 
 
 def _replaced(text: str, start: int, end: int, new: str, original: str) -> str:
     """Keeps the comments of the lines that go."""
     bare = list(original)
-    for token in yaml.scan(original):
-        span = range(token.start_mark.index, token.end_mark.index)
+    for span in _spans(original):
         bare[span.start : span.stop] = [it if it == "\n" else " " for it in original[span.start : span.stop]]
     comments = [f"{line.strip()}\n" for line in "".join(bare[start:end]).splitlines() if line.strip()]
     return text[:start] + "".join(comments) + new + text[end:]
