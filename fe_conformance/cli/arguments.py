@@ -68,6 +68,7 @@ COMMANDS = {
         _switch("--last-failed", "Only the cases that failed last time. If none did, everything."),
         _switch("--fail-fast", "Stop at the first failure."),
         _switch("--watch", "Run again whenever a source file is saved, starting with what failed."),
+        _value("--for", "TIME", "Search on with new seeds and longer cases: 90s, 10m or 8h.", dest="duration"),
         _switch("--table", "Show each invariant's status under each profile."),
         _SET,
         *_SEARCH,

@@ -1,5 +1,6 @@
 """Runs a job's items while showing how far it is."""
 
+import math
 import sys
 
 from rich.console import Console
@@ -17,7 +18,7 @@ from fe_conformance.spec.catalog import Catalog
 _LOG_LINES = 10
 
 
-def run_with_progress(job: Job, catalog: Catalog) -> Collector:
+def run_with_progress(job: Job, catalog: Catalog, deadline: float = math.inf) -> Collector:
     total = len(job.mutants or tasks_of(job, catalog))
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
@@ -43,10 +44,10 @@ def run_with_progress(job: Job, catalog: Catalog) -> Collector:
                 announce(outcome)
             progress.update(bar, advance=1, description=printable(name))
             done = len(collector.results)
-            if name and not live and done * _LOG_LINES // total > logged:
+            if name and not (live or job.stretch) and done * _LOG_LINES // total > logged:
                 logged = done * _LOG_LINES // total
                 print(f"[{done}/{total}] {printable(name)}", file=sys.stderr, flush=True)
 
-        collector = Collector(job, catalog, advance)
+        collector = Collector(job, catalog, advance, deadline)
         schedule(collector, total)
     return collector

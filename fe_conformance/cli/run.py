@@ -14,7 +14,9 @@ from fe_conformance.report.terminal import show, summary
 from fe_conformance.spec.catalog import Catalog
 
 
-def run(*, table: bool = False, last_failed: bool = False, watch: bool = False, **flags: Any) -> int:
+def run(
+    *, table: bool = False, last_failed: bool = False, watch: bool = False, duration: str = "0s", **flags: Any
+) -> int:
     loaded = load_config(**flags)
     job, catalog = plan_job(loaded)
     prepare_folder(out := Path(job.settings.out))
@@ -27,7 +29,7 @@ def run(*, table: bool = False, last_failed: bool = False, watch: bool = False, 
     with github.commands_ignored():
         if last_failed and not again:
             print("No failure of an earlier run is left to try, so everything runs.", file=sys.stderr)
-        verdict = _in_this_process(again, catalog) if again else _on_workers(job, catalog)
+        verdict = _in_this_process(again, catalog) if again else _on_workers(job, catalog, duration)
         try:
             # The reports' pictures take longer than a replay does.
             show(summary(verdict, loaded, full=table))
@@ -38,10 +40,10 @@ def run(*, table: bool = False, last_failed: bool = False, watch: bool = False, 
     return verdict.report.exit_code
 
 
-def _on_workers(job: Job, catalog: Catalog) -> Verdict:
-    from fe_conformance.cli.progress import run_with_progress
+def _on_workers(job: Job, catalog: Catalog, duration: str) -> Verdict:
+    from fe_conformance.cli.search import search, seconds_in
 
-    return run_with_progress(job, catalog).verdict()
+    return search(job, catalog, seconds_in(duration))
 
 
 def _in_this_process(job: Job, catalog: Catalog) -> Verdict:

@@ -38,6 +38,8 @@ class Job(msgspec.Struct):
     regressions: list[str]
     mutants: list[Mutant] = []
     scratch: str = ""
+    stretch: int = 0
+    """Set in the later rounds of a search, which run only the generated cases, at this many times their length."""
     retry: bool = False
     """Whether only the saved cases run, which are those that failed last time."""
 
@@ -108,6 +110,9 @@ def only_cases(job: Job, catalog: Catalog, paths: Sequence[Path]) -> Job | None:
 
 
 def tasks_of(job: Job, catalog: Catalog) -> list[Task]:
+    if job.stretch:
+        tasks = tasks_of(msgspec.structs.replace(job, stretch=0, regressions=[]), catalog)
+        return [it for it in tasks if it.scenario and catalog.suite(it.suite).scenarios[it.scenario].kind == "property"]
     chosen = job.settings.scenarios
     tasks = []
     for name, profiles in job.params.items():

@@ -213,6 +213,8 @@ class Runner:
     ) -> None:
         suite, _, name, _ = outcome.task
         scenario = target.suite.scenarios[name]
+        if times := self.job.stretch:
+            scenario = dataclasses.replace(scenario, steps=scenario.steps * times, cases=-(-scenario.cases // times))
         outcome.skipped = reason_to_skip(target, scenario, effort)
         if outcome.skipped:
             return

@@ -166,7 +166,7 @@ class Verdict:
                     stale.append((key, "now passes. Remove the entry, and keep its case under `regressions`."))
                 elif known.invariant not in outcome.known:
                     stale.append((key, "matches nothing that this implementation runs. Remove the entry."))
-        return stale
+        return list(dict.fromkeys(stale))
 
     def _unchecked_requests(self) -> list[str]:
         """What was asked for by name, and then not checked at all."""

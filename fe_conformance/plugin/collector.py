@@ -1,5 +1,6 @@
 """Hands the job to the workers and gathers what they find. This side runs where pytest was started."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +20,11 @@ JOB = "fe_conformance_job"
 
 class Collector:
     def __init__(
-        self, job: Job, catalog: Catalog, on_item: Callable[[str, Outcome | None], None] = lambda *_: None
+        self,
+        job: Job,
+        catalog: Catalog,
+        on_item: Callable[[str, Outcome | None], None] = lambda *_: None,
+        deadline: float = math.inf,
     ) -> None:
         """`on_item` gets the name of each item that ends, or "" for one that was skipped, and what came of a task."""
         self.__name__ = NAME
@@ -28,13 +33,14 @@ class Collector:
         self.user_errors: list[str] = []
         self.breakdowns: list[str] = []
         """Items that gave no result, because the harness itself or a worker failed."""
-        self.stopped_at_failure = False
-        self._outcomes: list[Outcome] = []
+        self._deadline = deadline
+        self.stopped_as_asked = False
+        self.outcomes: list[Outcome] = []
         self._started = time.monotonic()
         self._session: pytest.Session | None = None
 
     def verdict(self) -> Verdict:
-        return Verdict(self.job, self.catalog, self._outcomes, time.monotonic() - self._started)
+        return Verdict(self.job, self.catalog, self.outcomes, time.monotonic() - self._started)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
@@ -51,11 +57,12 @@ class Collector:
             outcome = None if self.job.mutants else msgspec.json.decode(result, type=Outcome)
             self._on_item("" if report.skipped else report.nodeid.removeprefix(NODE_PREFIX), outcome)
             if outcome:
-                self._outcomes.append(outcome)
+                self.outcomes.append(outcome)
                 settings = self.job.settings
-                if settings.fail_fast and (outcome.new_failures(settings.invariants) or outcome.faults):
-                    self.stopped_at_failure = True
-                    self._stop("the first failure")
+                failed = outcome.new_failures(settings.invariants) or outcome.faults
+                if (settings.fail_fast and failed) or time.monotonic() > self._deadline:
+                    self.stopped_as_asked = True
+                    self._stop("the first failure" if failed else "the end of its time")
         elif message := vars(report).pop(USER_ERROR, None):
             self.user_errors.append(message)
             self._stop("a mistake in a spec or config")

@@ -39,7 +39,7 @@ def _isolated(worker: str) -> str:
 
 
 def schedule(collector: Collector, items: int) -> None:
-    """Returns only when every item has given its result, or at the first failure if that was asked for."""
+    """Returns only when every item has given its result, or where it was asked to stop."""
     settings = collector.job.settings
     args = [
         "--fe-only",
@@ -68,7 +68,7 @@ def schedule(collector: Collector, items: int) -> None:
         raise UserError(collector.user_errors[0])
     if collector.breakdowns:
         raise HarnessFailure(collector.breakdowns[0])
-    if collector.stopped_at_failure:
+    if collector.stopped_as_asked:
         return
     if code == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt

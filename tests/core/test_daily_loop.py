@@ -230,3 +230,13 @@ def test_bench_holds_a_budget(budget, code, said, till):
     add_to_config(till, f"budgets: [{{workload: {budget}}}]")
     ran = cli("bench", cwd=till)
     assert (ran.code, said in ran.text) == (code, True), ran.text
+
+
+def test_a_timed_search_goes_on_to_longer_cases(till):
+    engine(till, add="n + (next(self.__dict__.setdefault('calls', __import__('itertools').count())) < 70)")
+    assert cli("run", cwd=till).code == 0
+    found = cli("run", "--for", "1h", "--effort", "quick", cwd=till)
+    assert (found.code, "Searched on with" in found.out) == (1, True), found.text
+    engine(till)
+    assert cli("run", "--for", "3s", cwd=till).out.endswith("It conforms on 3 of 3.\n")
+    assert "such as 90s" in cli("run", "--for", "10", cwd=till).err
