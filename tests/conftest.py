@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from support import cli
@@ -24,14 +25,19 @@ class Hunted(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def hunted(tmp_path_factory):
-    """`hunted(suite)` runs `mutants` on that suite, once in a test run."""
+def hunted(tmp_path_factory, worker_id):
+    """`hunted(suite)` runs `mutants` on that suite, once in a test run, however many workers it has."""
+    shared = tmp_path_factory.getbasetemp() if worker_id == "master" else tmp_path_factory.getbasetemp().parent
 
     @functools.cache
     def hunt(suite):
-        folder = tmp_path_factory.mktemp(f"mutants-{suite}")
-        ran = cli("mutants", "--suite", suite, "--json", "--out", folder, cwd=folder)
-        assert ran.code in (0, 1), ran.text
-        return Hunted(ran.code, json.loads(ran.out), sorted(folder.glob("*/*.json")))
+        folder = shared / f"mutants-{suite}"
+        with FileLock(shared / f"mutants-{suite}.lock"):
+            if not (saved := folder / "matrix").exists():
+                folder.mkdir(exist_ok=True)
+                ran = cli("mutants", "--suite", suite, "--json", "--out", folder, cwd=folder)
+                assert ran.code in (0, 1), ran.text
+                saved.write_text(json.dumps([ran.code, json.loads(ran.out)]))
+        return Hunted(*json.loads(saved.read_text()), sorted(folder.glob("*/*.json")))
 
     return hunt
