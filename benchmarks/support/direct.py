@@ -27,8 +27,8 @@ class Direct:
             self.directory = self.enclosure / "d"
             self.directory.mkdir()
         self.pid, self.adapter, self.steps, self.over = os.getpid(), None, [], False
-        self.observer = target.kit.observer(target.setup)
-        self.driver = target.kit.driver(target.setup, self.observer)
+        self.observer = target.observer()
+        self.driver = target.driver(self.observer)
         self.observer.begin(self.begin())
         judge.new_case()
 

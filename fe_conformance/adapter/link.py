@@ -24,7 +24,7 @@ _GRACE_SECONDS = 2.0
 
 
 class AdapterLink:
-    """Implements `observers.base.Link`, and adds the pipelined calls that the engine uses."""
+    """Implements `hosts.link.Link`, and adds the pipelined calls that the engine uses."""
 
     def __init__(self, launch: Launch, scratch: Path) -> None:
         self.launch = launch
@@ -55,7 +55,10 @@ class AdapterLink:
         self.kill()
         cwd = cwd if cwd and self.launch.movable else self.launch.cwd
         self._watched = all(suite.directory for suite in suites)
-        self._child = Child(replace(self.launch, watched=self._watched), self._scratch, env or {}, cwd)
+        # The process host varies the hash seed itself, and its cases replay only if the usual one is fixed.
+        usual = {"PYTHONHASHSEED": "0"} if any("process" in suite.hosts for suite in suites) else {}
+        launch = replace(self.launch, watched=self._watched, env=usual | self.launch.env)
+        self._child = Child(launch, self._scratch, env or {}, cwd)
         self._greeted, self._altered = suites, bool(env) or cwd != self.launch.cwd
         handshake = self._child.greet(suites)
         if self.system_clock:

@@ -71,11 +71,11 @@ class Play:
         return played
 
     def _run(self, whole: bool) -> None:
-        steps, link, judge, setup = self.steps, self._link, self._judge, self._target.setup
+        steps, link, judge = self.steps, self._link, self._judge
         operations = self._target.suite.operations
-        observer = self._target.kit.observer(setup)
+        observer = self._target.observer()
         # Not kept on `self`: the observer may hold whole canvases, and a play is kept while it is being shrunk.
-        driver = self._target.kit.driver(setup, observer)
+        driver = self._target.driver(observer)
         post = partial(self._post, driver)
         judge.new_case()
         link.open_case(post)

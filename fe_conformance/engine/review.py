@@ -43,7 +43,7 @@ def _saved_path(whole: Any, path: list[Any]) -> list[Any]:
     return saved
 
 
-def _target_of(case: Case, suite: Suite) -> Target:
+def target_of(case: Case, suite: Suite) -> Target:
     profile = suite.profiles.get(case.profile) or next(iter(suite.profiles.values()))
     inputs = {name: schema["default"] for name, schema in suite.inputs.items()} | case.inputs
     setup = replace(case.setup, params=profile.params | case.params, inputs=inputs)
@@ -54,7 +54,7 @@ def upgrade(case: Case, suite: Suite) -> None:
     """Rewrites the steps of an older format. An argument that is newer than the case takes its default."""
     if case.format == CASE_FORMAT:
         return
-    target, steps = _target_of(case, suite), []
+    target, steps = target_of(case, suite), []
     for played in case.steps:
         step, seen = target.kit.upgrade(played.step, played.seen)
         defaults = suite.operations[step.op].defaults if step.op in suite.operations else {}
@@ -65,12 +65,12 @@ def upgrade(case: Case, suite: Suite) -> None:
 
 def review(case: Case, suite: Suite) -> Case:
     """The case with the facts, the state and the sentences that today's spec and observer make of its replies."""
-    target = _target_of(case, suite)
+    target = target_of(case, suite)
     case = replace(case, params=target.setup.params, inputs=target.setup.inputs, steps=[*map(replace, case.steps)])
     upgrade(case, suite)
     invariant = suite.invariants.get(case.invariant or "")
     judge = Judge([invariant] if invariant else [], target.constants, case.scenario)
-    observer = target.kit.observer(target.setup)
+    observer = target.observer()
     observer.begin(case.begin)
     for number, played in enumerate(case.steps, 1):
         if played.reply is None:

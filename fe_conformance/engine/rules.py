@@ -172,16 +172,11 @@ class SamenessRule(Rule):
         return None
 
     def _compares(self, then: _Sighting, now: _Sighting) -> bool:
-        """Each difference is put down to the widest thing that changed, so that the right promise gets the blame."""
+        across = self.check.across
         if then.process != now.process:
-            between = "process"
-        elif then.position.history != now.position.history and (
-            then.instance == now.instance or "order" in self.check.across
-        ):
-            between = "order"
-        else:
-            between = "restart"
-        return not self.check.across or between in self.check.across
+            return not across or "process" in across
+        reordered = "order" in across and then.position.history != now.position.history
+        return not across or reordered or ("restart" in across and then.instance != now.instance)
 
     def explain(self, variables: Json) -> Explanation:
         text, value, first = self.check.holds.text, variables["value()"], variables["first"]

@@ -119,7 +119,7 @@ class Runner:
             link.open_case()
             link.child.flush()
             link.take(None)
-            target.kit.driver(target.setup, target.kit.observer(target.setup)).probe(link)
+            target.driver(target.observer()).probe(link)
             self._probed.add(key)
 
     def run(self, task: Task, *, effort: Effort | None = None, only: Collection[str] | None = None) -> Outcome:

@@ -8,9 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from fe_conformance.engine.hosted import HostedDriver, HostedObserver
 from fe_conformance.engine.state import Guards
 from fe_conformance.errors import AdapterFault, suggest
-from fe_conformance.observers.base import Driver, Kit
+from fe_conformance.hosts.base import host_type
+from fe_conformance.observers.base import Driver, Kit, Observer
 from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.schemas import first_problem, object_schema, validator
 from fe_conformance.steps import Claim, Json, Setup, Step
@@ -93,6 +95,16 @@ class Target:
         missing = [self.suite.operations[name] for name in wanted if name not in self.setup.operations]
         return [it.name for it in missing if not (it.optional and it.optional.evaluate({}, self.constants))]
 
+    def observer(self) -> Observer:
+        """For one case."""
+        own = self.kit.observer(self.setup)
+        return HostedObserver(own, self.suite) if self.suite.hosts else own
+
+    def driver(self, observer: Observer) -> Driver[Any]:
+        if isinstance(observer, HostedObserver):
+            return HostedDriver(self.kit.driver(self.setup, observer.own), observer, self.suite)
+        return self.kit.driver(self.setup, observer)
+
     def is_driven(self, step: Step, driver: Driver[Any]) -> bool:
         """Whether the step goes through `perform`, and not down the pipeline."""
         return self.suite.operations[step.op].by == "harness" or driver.drives(step)
@@ -134,7 +146,8 @@ def _target(suite: Suite, profile: str, claimed_profile: str, params: Json, clai
     inputs = _declared(f"{suite.name}'s inputs", suite.inputs, claim.inputs)
     kit = kit_of(suite)
     locked = {name: f"claim the capability {name}" for name in suite.capabilities if name not in claim.capabilities}
-    locked |= {name: f"{name} cannot be injected here: {why}" for name, why in kit.lacks().items()}
+    for lacks in (kit.lacks, *(host_type(host).lacks for host in suite.hosts)):
+        locked |= {name: f"{name} cannot be injected here: {why}" for name, why in lacks().items()}
     operations = [
         name
         for name, operation in suite.operations.items()

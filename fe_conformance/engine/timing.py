@@ -41,8 +41,8 @@ class _Stopwatch:
 
     def __init__(self, target: Target, link: AdapterLink) -> None:
         self._target, self._operations, self._link = target, target.suite.operations, link
-        self._observer = target.kit.observer(target.setup)
-        self._driver = target.kit.driver(target.setup, self._observer)
+        self._observer = target.observer()
+        self._driver = target.driver(self._observer)
         link.open_case()
         link.child.flush()
         self._observer.begin(link.take(None))

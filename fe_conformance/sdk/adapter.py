@@ -2,7 +2,11 @@
 
 from binascii import b2a_base64
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar
+
+from fe_conformance.sdk.clock import Clock
+from fe_conformance.sdk.store import Store
 
 MethodT = TypeVar("MethodT", bound=Callable[..., Any])
 
@@ -64,6 +68,27 @@ class Adapter:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.params = session.params
+
+    # Each host is made at its first use, and gives way to a subclass's own method or attribute of that name.
+
+    @cached_property
+    def directory(self) -> str:
+        """The case's folder, if the spec has one. It is empty at first, and outlives restarts."""
+        return self.session.directory
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock((self.session.kept or {}).get("now", 0))
+
+    @cached_property
+    def store(self) -> Store:
+        return Store((self.session.kept or {}).get("store", {}), self.clock, self.session.effects)
+
+    def wait(self, ms: int) -> None:
+        self.clock.advance(ms)
+
+    def break_store(self, reads: bool, writes: bool) -> None:
+        self.store.reads_fail, self.store.writes_fail = reads, writes
 
     def start(self) -> None:
         """Build the implementation here: the host is ready."""

@@ -38,10 +38,7 @@ class _Builder:
         self._files = [*hosts.values(), *parts, base, *extensions]
         self._extensions = extensions
         self._name: str = base.value["suite"]
-        self._facts: dict[str, dict[str, str]] = {}
-        for file in self._files:
-            for group, abouts in file.get("facts").items():
-                self._facts[group] = self._facts.get(group, {}) | abouts.value
+        self._facts: dict[str, dict[str, str]] = self._values("facts")
         places = operation_places(base, hosts)
         arguments = {key for nodes in places.values() for node in nodes for key, _ in node.get("args").items()}
         self._names = names = Names(self._files, extensions, self._facts, arguments)

@@ -34,7 +34,12 @@ def _shipped(folder: Path) -> dict[str, Path]:
 
 def _named_in(node: Node, kind: str) -> dict[str, Node]:
     known = _shipped(SHIPPED / f"{kind}s")
-    return {name: parse_yaml(read_source(known[name])) for name in names_in(node, known, kind)}
+    found: dict[str, Node] = {}
+    for name in names_in(node, known, kind):
+        file = parse_yaml(read_source(known[name]))
+        # A host may rest on others, which come before it.
+        found |= _named_in(file.get(f"{kind}s"), kind) | {name: file}
+    return found
 
 
 class Catalog:

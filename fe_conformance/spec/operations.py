@@ -17,9 +17,12 @@ _RESERVED = ("hello", "begin", "resume", "start", "stop", "claim", "expect")
 def operation_places(base: Node, hosts: Mapping[str, Node]) -> dict[str, list[Node]]:
     """Where each operation is described. A suite may add to what a host says, and comes after it."""
     places: dict[str, list[Node]] = {name: [] for name in base.value["operations"]}
+    # Two processes can share a directory, but each would have a store of its own.
+    shares = "store" not in hosts and any(file.get("directory").value for file in (*hosts.values(), base))
     for file in (*hosts.values(), base):
         for name, node in file.get("operations").items():
-            places.setdefault(name, []).append(node)
+            if name != "switch_process" or shares or file is base:
+                places.setdefault(name, []).append(node)
     return places
 
 

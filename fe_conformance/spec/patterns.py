@@ -84,7 +84,11 @@ def read_per_case(nodes: Mapping[str, Node], scope: Scope) -> dict[str, Expressi
 
 def read_draws(operation: "Operation", places: Sequence[Node], scope: Scope) -> dict[str, Expression]:
     """An operation's `draw`. Each may read the arguments that have none, and those above it."""
-    nodes = {key: node for place in places for key, node in place.get("draw").items()}
+    nodes: dict[str, Node] = {}
+    for place in places:
+        # A host's way to draw an argument does not outlast its schema.
+        nodes = {key: node for key, node in nodes.items() if key not in place.get("args", {}).value}
+        nodes |= dict(place.get("draw").items())
     draws: dict[str, Expression] = {}
     for key, node in nodes.items():
         if key not in operation.args:

@@ -1,5 +1,8 @@
 // The base of every Node adapter.
 
+import { Clock } from "./clock.mjs";
+import { Store } from "./store.mjs";
+
 /** A typed error, one of those that the operation's spec lists. Any other exception is a crash. */
 export class Rejected extends Error {
   constructor(type, message = type, details = undefined) {
@@ -38,6 +41,14 @@ export class Adapter {
     this.params = session.params;
   }
 
+  wait({ ms }) {
+    return this.clock.advance(ms);
+  }
+
+  breakStore({ reads, writes }) {
+    Object.assign(this.store, { readsFail: reads, writesFail: writes });
+  }
+
   /** Build the implementation here: the host is ready. */
   start() {}
 
@@ -74,3 +85,20 @@ export class Adapter {
     };
   }
 }
+
+/** Each host is made at its first use, and gives way to a subclass's own method or field of that name. */
+function lend(name, make) {
+  Object.defineProperty(Adapter.prototype, name, {
+    get() {
+      // `claim` looks at the prototype, which has no session.
+      return this.session && (this[name] = make(this, this.session));
+    },
+    set(value) {
+      Object.defineProperty(this, name, { value, writable: true, configurable: true, enumerable: true });
+    },
+  });
+}
+
+lend("directory", (_, session) => session.directory);
+lend("clock", (_, session) => new Clock(session.kept?.now ?? 0, session.settle));
+lend("store", (adapter, session) => new Store(session.kept?.store ?? {}, adapter.clock, session.effects));
