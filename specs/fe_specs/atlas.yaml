@@ -140,6 +140,7 @@ operations:
       recent_spots: recent_spots[-2:] + [args]
       asked: false
       answers: []
+      status: statuses.get(str(view_now))
       due_since: null
       due_late: 0
       swap_owed: false
@@ -280,7 +281,8 @@ state:
 
   asked: {initial: false, about: Whether the view was requested since the last `go`.}
   answers: {initial: [], about: The statuses of the replies for the view since then.}
-  last_status: {initial: {}, about: The status of the last reply for each view.}
+  status: {initial: null, about: "The status of the last reply for the view, however long ago."}
+  statuses: {initial: {}, about: The same for every view.}
   current_request:
     initial: []
     about: The views that the client's current request may name, since it may put off the request for a new view.
@@ -317,10 +319,9 @@ define:
     about: The view that this step's requests are held to.
   requested: "[request.view for request in requests.sent] if has(requests) else []"
   request_owed:
-    is: not asked and 'Error' not in answers and last_status.get(str(view), 'Ready') == 'Ready'
+    is: not asked and view != null and status in [null, 'Ready'] and 'Error' not in answers
     about: A client may remember an error, and may leave a pending view to the timer that it has already set.
-  repeat_owed: >-
-    last_status.get(str(view)) == 'Pending' and 'Error' not in answers and not (asked and 'Ready' in answers)
+  repeat_owed: status == 'Pending' and 'Error' not in answers and not (asked and 'Ready' in answers)
   need_not_ask:
     is: has(layout) or view in unanswered.views or unanswered.from_before
     about: A client need not ask for what it shows or is waiting for, and may keep one request in flight at a time.
@@ -346,6 +347,7 @@ define:
     round(max(layout.corner[axis], screen_size[axis] - layout.corner[axis] - spanned(axis)) / layout.ratio[axis], 3)
   short_pixels(axis): round(screen_size[axis] - spanned(axis), 2)
   coverable_axes: "[axis for axis in [0, 1] if source.canvas.extent[axis] < largest_extent[axis]]"
+  lacks_a_line: max(lines.due or [0]) > line_cells
   lines.missing: len([distance for distance in lines.due if distance > line_cells])
   lines.stray: len([distance for distance in lines.drawn if distance > line_cells])
 
@@ -385,9 +387,9 @@ then:
     set: {current_request: "[view_now]", asked: true}
 
   - when: reply.status != null
-    set: {"last_status[str(reply.view)]": reply.status, last_reply: reply.status}
+    set: {"statuses[str(reply.view)]": reply.status, last_reply: reply.status}
   - when: reply.view == view
-    set: {answers: "answers + [reply.status]", due_since: null, due_late: 0}
+    set: {answers: "answers + [reply.status]", status: reply.status, due_since: null, due_late: 0}
   - when: reply.status == 'Ready'
     set:
       arrived: without(arrived, reply.canvas) + [reply.canvas]
@@ -396,7 +398,7 @@ then:
       had_late_reply: had_late_reply or reply.view != view
 
   # A client that spreads its work over frames may start it again, so whatever is owed is then due later.
-  - when: op == 'show' or to_colour != []
+  - when: op == 'show' or (op != 'frame' and to_colour != [])
     set:
       colourings: colourings + len(to_colour)
       coloured_cells: coloured_cells + sum([cells(canvas) for canvas in to_colour])
@@ -407,7 +409,7 @@ then:
   # Each time starts at a frame, since a client may do all of its work in frames.
   - when: op == 'frame' and work_late < react_frames
     set: {work_since: started(work_since), work_late: "late_frames(work_since, work_late)"}
-  - when: legible and view != null and (request_owed or repeat_owed)
+  - when: (request_owed or repeat_owed) and legible
     set:
       due_since: null if need_not_ask else started(due_since)
       due_late: 0 if need_not_ask else late_frames(due_since, due_late)
@@ -419,9 +421,9 @@ then:
       may_show: >-
         [canvas for place, canvas in enumerate(may_show)
         if place >= may_show.index(source.canvas) or canvas.view in current_request]
-  - when: source.field in fields[1:]
+  - when: source.field != fields[0] and source.field in fields
     set: {fields: "fields[fields.index(source.field):]"}
-  - when: lines.missing > 0
+  - when: lacks_a_line
     set: {lines_late: 1 if swapping else lines_late + 1}
 
 invariants:
@@ -516,7 +518,7 @@ invariants:
       - for: {request: requests.sent}
         assert: on_grid(request.view[1], request.view[2], request.view[3])
         fails_as: It asked for {named(request.view)}, which is not on the ladder's grid.
-      - when: legible and view != null and request_owed
+      - when: request_owed and legible
         assert: next.due_late < react_frames
         fails_as: In {now - next.due_since} ms it never asked for {named(view)}.
 
@@ -543,7 +545,7 @@ invariants:
       - when: source.canvas != shown
         assert: source.canvas in may_show
         fails_as: It shows {named(source.canvas.view)}, and the player is at {named(view)}.
-      - when: legible and swap_owed
+      - when: swap_owed and legible
         assert: has(layout) or next.work_late < react_frames
         fails_as: The canvas for {named(view)} came {now - next.work_since} ms ago, and is still not shown.
 
@@ -557,7 +559,7 @@ invariants:
     checks:
       - assert: retry.gap_ms >= retry_min_ms
         fails_as: After Pending it asked again within {retry.gap_ms} ms. The least is {retry_min_ms}.
-      - when: legible and repeat_owed and next.due_since != null
+      - when: repeat_owed and legible and next.due_since != null
         assert: now - next.due_since < retry_max_ms
         fails_as: "{now - next.due_since} ms after Pending, it has not asked again."
       - when: last_reply == 'Error'
@@ -572,7 +574,7 @@ invariants:
     checks:
       - assert: max(lines.drawn or [0]) <= line_cells
         fails_as: "{plural(lines.stray, 'line is', 'lines are')} drawn where the canvas on the screen has none."
-      - when: max(lines.due or [0]) > line_cells
+      - when: lacks_a_line
         assert: next.lines_late <= line_frames
         fails_as: >-
           After {plural(next.lines_late, 'frame')}, {plural(lines.missing, 'line is', 'lines are')} still missing from

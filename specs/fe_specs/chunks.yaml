@@ -188,12 +188,13 @@ facts:
     viewport: The screen's [width, height].
     held: How many frames in a row before this one had the same camera, viewport and tiles.
     wrong_pixel: "One pixel that differs from the uncached render, with its x, y, expected and actual type, or null."
-    painted: The call of a `paint` effect that left the screen's pixels unknown, or null.
     bakes: Writes to off-screen surfaces, of any kind.
     creates: Off-screen surfaces that were created or resized.
     blits: Blits to the screen.
     direct_tiles: Tiles drawn straight to the screen.
     tiles: Tiles drawn on any surface.
+  unknown:
+    call: That of the `paint` effect which left the screen's pixels unknown. Present only in such a frame.
   memory:
     peak_bytes: The most memory at any moment of this step. Present when the map or the surfaces' sizes changed.
     surfaces: How many surfaces were live at that moment.
@@ -220,7 +221,7 @@ state:
   camera: {initial: null, about: "The arguments of the last `frame`, unless a new map has left them outside it."}
 
 define:
-  right_picture: frame.wrong_pixel == null and frame.painted == null
+  right_picture: frame.wrong_pixel == null and not has(unknown)
   budgeted:
     is: frame.viewport in viewports
     about: The limits on blits, direct tiles and bakes apply in these viewports only.
@@ -274,9 +275,9 @@ invariants:
     uses: [load, edit, resize, frame]
     pass_needs:
       - &all_described
-        never: frame.painted != null
-        about: "a frame shows {words(frame.painted)}, which effects cannot describe"
-    when: frame.painted == null
+        never: unknown.call != null
+        about: "a frame shows {words(unknown.call)}, which effects cannot describe"
+    when: not has(unknown)
     assert: frame.wrong_pixel == null
     fails_as: >-
       The picture is wrong: pixel ({words(frame.wrong_pixel.x)}, {words(frame.wrong_pixel.y)}) shows
@@ -398,9 +399,11 @@ patterns:
     do: [{repeat: =warmup_frames + 1, do: [frame: =place]}]
   hold:
     about: Moves the camera, and keeps it still until the warm-up is over.
+    requires: map != null
     do: [stay: {place: "=draw('frame')"}]
   tour:
     about: Holds the camera at many places between tiles, each a few tiles from the last, where the map fills the view.
+    requires: map != null
     do:
       - repeat: 32
         do:
@@ -408,6 +411,7 @@ patterns:
           - stay: {place: "=spot(inward(to.x, map.width), inward(to.y, map.height))"}
   glide:
     about: Moves the camera a few pixels a frame, in one direction.
+    requires: map != null
     do:
       - let: {start: here, dx: "between(-16, 16) / 64", dy: "between(-16, 16) / 64"}
       - {for: {i: "range(1, between(3, 11))"}, do: [frame: "=spot(start.x + i * dx, start.y + i * dy)"]}
@@ -420,9 +424,11 @@ patterns:
           y: =within(round(place.y + down - across), 0, map.height - 1)
   edit_in_view:
     about: Edits a tile in view.
+    requires: map != null
     do: [edit_near: {place: =here}]
   retouch:
     about: Holds the camera, edits a tile in view and draws again.
+    requires: map != null
     do:
       - let: {place: here}
       - {repeat: =warmup_frames, do: [frame: =place]}
@@ -430,6 +436,7 @@ patterns:
       - frame: =place
   detour:
     about: Looks away, perhaps edits what was in view, and looks back.
+    requires: map != null
     do:
       - let: {home: here, edits: "pick([0, 0, 1, 6])"}
       - frame: =home
@@ -439,6 +446,7 @@ patterns:
       - frame: =home
   reload:
     about: Draws, loads another map of the same size, and draws again from the same camera.
+    requires: map != null
     do:
       - let: {place: here}
       - frame: =place

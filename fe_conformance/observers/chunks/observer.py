@@ -116,7 +116,7 @@ class ChunksObserver(Observer):
             self._edits.clear()
         self._frames_held += 1
         self._frames += 1
-        self._wrong_frames += bool(frame["wrong_pixel"] or frame["painted"])
+        self._wrong_frames += bool(frame["wrong_pixel"] or "unknown" in facts)
         self._blits += frame["blits"]
         self._tiles += frame["tiles"]
         return facts
@@ -133,7 +133,6 @@ class ChunksObserver(Observer):
             "viewport": self.viewport,
             "held": self._frames_held,
             "wrong_pixel": wrong_pixel,
-            "painted": screen.painted,
             "bakes": work.bakes,
             "creates": work.creates,
             "blits": work.blits,
@@ -145,7 +144,9 @@ class ChunksObserver(Observer):
             facts["surfaces"] = {"misuse": work.misuse}
         if work.peak_bytes:
             facts["memory"] = self._memory(work, self._map_bytes())
-        self._repeat = _repeat_of(effects, work, frame)
+        if screen.painted:
+            facts["unknown"] = {"call": screen.painted}
+        self._repeat = None if work.misuse or screen.painted else _repeat_of(effects, work, frame)
         if self._reuse is None:
             if right:
                 host.simplify(tile_map, self.offset)
@@ -157,8 +158,6 @@ class ChunksObserver(Observer):
 
 
 def _repeat_of(effects: list[Effect], work: Work, frame: Json) -> tuple[list[Effect], Json] | None:
-    if work.misuse:
-        return None
     on_screen = [effect for effect in effects if effect[1] == SCREEN]
     if len(on_screen) == len(effects):
         return effects, frame
