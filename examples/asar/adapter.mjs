@@ -42,7 +42,11 @@ class Asar extends PakAdapter {
     const temporary = `${path}.${randomUUID()}`;
     try {
       unpack(source, version, folder);
-      await asar.createPackage(folder, temporary);
+      // After a failed write, the library's error may be that of its stream and not the system's.
+      await asar.createPackage(folder, temporary).catch((error) => {
+        throw new Rejected("failed", error.message);
+      });
+      fs.appendFileSync(temporary, "", { flush: true });
       fs.renameSync(temporary, path);
     } finally {
       fs.rmSync(folder, { recursive: true });

@@ -20,3 +20,12 @@ known_failures:
     reason: The header has no checksum, so a damaged name serves a file under another key.
     case: cases/damaged-name.json
   - {<<: *damaged-name, scenario: catalogues}
+
+  - &damaged-temporary
+    invariant: pak.validate
+    profile: default
+    scenario: every-write
+    reason: createPackage does not read back what it wrote, and the adapter adds no check.
+    case: cases/damaged-temporary.json
+  - {<<: *damaged-temporary, scenario: every-write-with-more}
+  - {<<: *damaged-temporary, scenario: faults}

@@ -42,6 +42,8 @@ class PMTiles(PakAdapter):
                     archive.write_tile(tile_id(*key), payload)
                 header = {"tile_type": tile.TileType.UNKNOWN, "tile_compression": tile.Compression.NONE}
                 archive.finalize(header, {"version": version, "iteration": source.iteration})
+            with temporary.open("r+b") as file:
+                os.fsync(file.fileno())
             os.replace(temporary, path)
         finally:
             temporary.unlink(missing_ok=True)

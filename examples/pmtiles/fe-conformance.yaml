@@ -25,3 +25,12 @@ known_failures:
     reason: A read's length is not checked, so a file that is cut short serves part of a tile.
     case: cases/cut-short.json
   - {<<: *cut-short, scenario: catalogues}
+
+  - &damaged-temporary
+    invariant: pak.validate
+    profile: default
+    scenario: every-write
+    reason: The writer does not read back what it wrote, and the format has no checksum by which the adapter could.
+    case: cases/damaged-temporary.json
+  - {<<: *damaged-temporary, scenario: every-write-with-more}
+  - {<<: *damaged-temporary, scenario: faults}

@@ -1,13 +1,14 @@
 """The host and the adapter base of the `pak` suite."""
 
+import errno
 import os
 import threading
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fe_conformance.sdk.adapter import Adapter, Rejected, Session, unimplemented
-from fe_conformance.sdk.host_files import HostFiles, Plan
 
 Geometry = tuple[int, int, tuple[int, ...]]
 """A cell's tuple: environment, structure and the ordered surfaces."""
@@ -32,16 +33,30 @@ def _geometry(sent: Sequence[Any]) -> Geometry:
     return sent[0], sent[1], tuple(sent[2])
 
 
+class _CancelledByFile(threading.Event):
+    """While a bake is held at a file call, the harness can reach it only through the disk."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__()
+        self._path = path
+
+    def is_set(self) -> bool:
+        with suppress(FileNotFoundError):
+            os.remove(self._path)
+            self.set()
+        return super().is_set()
+
+
 class Source:
     """The game's data for one bake. Any thread may call its methods, and each may raise OSError."""
 
-    def __init__(self, sent: Mapping[str, Any], files: HostFiles, cancelled: threading.Event) -> None:
+    def __init__(self, sent: Mapping[str, Any], plan: Mapping[str, Any], session: Session) -> None:
         self.iteration: int = sent["iteration"]
         self.cell_type: int = sent["cell_type"]
         self.cells: list[int] = list(sent["cells"])
         """File ids, in no particular order."""
         self.assets: list[Key] = [(kind, file_id) for kind, file_id, _ in sent["assets"]]
-        self.cancelled = cancelled
+        self.cancelled = _CancelledByFile(plan["cancel_file"]) if "cancel_file" in plan else threading.Event()
         self._geometries = [_geometry(it) for it in sent["tuples"]]
         self.identity: Callable[[Geometry], int] | None = None
         """Under `host-identity`: when this is set, the bake must use it in place of its own hash."""
@@ -52,13 +67,15 @@ class Source:
         self._tuple_of = dict(zip(sent["cells"], sent["cell_tuples"], strict=True))
         self._meshes = dict(zip(self._geometries, sent["payloads"], strict=True))
         self._assets = {(kind, file_id): payload for kind, file_id, payload in sent["assets"]}
-        self._files = files
+        self._session = session
+        self._pause_at = plan.get("at")
+        self._calls = 0
         self._stall_ms: int = sent["stall_ms"]
         self._extracted = 0
         self._progress = threading.Condition()
         self._asked: dict[str, list[Any]] = {"header": [], "extract": [], "asset": []}
         self._late = 0
-        self._failures: dict[tuple[str, Any], OSError] = {}
+        self._failing: tuple[str, Any] | None = None
 
     def header(self, file_id: int) -> Geometry:
         self._call("header", file_id)
@@ -86,17 +103,21 @@ class Source:
         return int(self._ids[geometry])
 
     def _call(self, kind: str, subject: Any) -> None:
+        # Held through a pause too, so that other workers wait at their next call.
         with self._progress:
             self._asked[kind].append(subject)
             self._late += self.cancelled.is_set()
-        if self._failures and (kind, subject) in self._failures:
-            raise self._failures[kind, subject]
-        try:
-            self._files.point(kind, "")
-        except OSError as error:
-            # Bad data stays bad, so that an engine which retries still has to report it.
-            self._failures[kind, subject] = error
-            raise
+            self._calls += 1
+            if self._calls == self._pause_at:
+                answer = self._session.pause({"call": self._calls, "kind": kind})
+                if answer.get("cancel"):
+                    self.cancelled.set()
+                if answer.get("do") == "fail":
+                    self._session.effects.append(("fault", self._calls, kind, ""))
+                    self._failing = kind, subject
+        # Bad data stays bad, so that an engine which retries still has to report it.
+        if self._failing == (kind, subject):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
 
     def _let_others_overtake(self) -> None:
         with self._progress:
@@ -109,14 +130,9 @@ class Source:
 
 
 class PakAdapter(Adapter):
-    """Subclass this. Claiming `host-files` is enough to have Python's file calls wrapped."""
+    """Subclass this."""
 
     suite = "pak"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._cancelled = threading.Event()
-        self._files = HostFiles(session.directory, session.effects, self._pause)
 
     @unimplemented
     def identity(self, geometry: Geometry) -> int | str:
@@ -177,19 +193,14 @@ class PakAdapter(Adapter):
     def serve_legacy_identity(self, tuples: list[list[Any]]) -> list[str]:
         return _as_text(self.legacy_identity(_geometry(it)) for it in tuples)
 
-    def serve_bake(self, name: str, version: int, workers: int, source: dict[str, Any], plan: Plan | None) -> Any:
-        self._cancelled = threading.Event()
-        host = Source(source, self._files, self._cancelled)
-        self._files.arm(plan)
-        if "host-files" in self.capabilities:
-            self._files.install()
+    def serve_bake(self, name: str, version: int, workers: int, source: dict[str, Any], plan: Any) -> Any:
+        host = Source(source, plan or {}, self.session)
         try:
             report = self.bake(self._path(name), host, version, workers)
             return None if report is None else dict(report)
         except OSError as error:
             raise Rejected("failed", str(error)) from error
         finally:
-            self._files.uninstall()
             self.session.effects.extend(host.effects())
 
     def serve_read(self, name: str, version: int, iteration: int, keys: list[list[int]]) -> dict[str, Any]:
@@ -220,12 +231,6 @@ class PakAdapter(Adapter):
         except Rejected as rejection:
             return {"error": rejection.type}
         return {**answer, "payload": b2a_base64(found, newline=False).decode()}
-
-    def _pause(self, where: Any) -> Plan:
-        answer = self.session.pause(where)
-        if answer.get("cancel"):
-            self._cancelled.set()
-        return answer
 
     def _path(self, name: str) -> str:
         return os.path.join(self.session.directory, name)

@@ -25,22 +25,13 @@ profiles:
   default: {about: "Catalogues of up to a few thousand cells, and the full-scale one at deep effort."}
 
 capabilities:
-  host-files:
-    about: >-
-      During a bake, each call that changes a file in the directory is a pause point too, and can fail. The kinds are
-      `open` (for writing), `write` (one that reaches the system), `sync`, `truncate`, `rename`, `link`, `remove` and
-      `mkdir`. A call that does several of these counts as each of them: a recursive remove is a `remove` for each
-      file and each folder, and a copy is an `open` and one `write` or more. The SDKs supply this by wrapping the
-      standard file calls.
+  host-files: {about: "Unlocks nothing, as file calls are watched with no claim. Older adapters may still claim it."}
   host-identity: {about: "When a source has `ids`, the bake uses them in place of its own hash."}
   reaps: {about: A bake removes the temporary files of bakes that were killed.}
   receipts: {about: "`read` gives each key's offset, length and CRC-32, and lists the keys in the table's order."}
   writer: {about: "The adapter drives the pak's writer directly: `open_writer`, `add_blob`, `add_alias` and `finish`."}
   report: {about: A bake's result is the report that pak.report describes.}
   fnv: {about: "Ids are those of pak.fnv and pak.legacy, as 16 hexadecimal digits, and `read` gives a payload's id."}
-
-faults:
-  failing-writes: The system refuses the adapter's writes past some size of file.
 
 inputs:
   cell_type: {type: integer, minimum: 0, maximum: 255, default: 3, about: The asset type of a cell's key.}
@@ -67,12 +58,16 @@ operations:
       environment: &environment {type: integer, minimum: 0, maximum: 4294967295, default: 0}
       structure: &structure {type: integer, minimum: 0, maximum: 65535, default: 0}
       surfaces: &surfaces {type: array, items: {type: integer, minimum: 0, maximum: 65535}, maxItems: 300, default: []}
+    draw: &any-tuple {environment: any_environment, structure: any_structure, surfaces: any_surfaces}
+    told_as: The engine gives the ids of a tuple and of its near misses.
     sends: &tuples {tuples: {type: array, items: {type: array}}}
     result: &ids {type: array, items: {type: string}}
   legacy_identity:
     about: The same, by the legacy hash.
     needs: [fnv]
     args: *tuple
+    draw: *any-tuple
+    told_as: The engine gives the legacy ids of a tuple and of its near misses.
     sends: *tuples
     result: *ids
 
@@ -90,14 +85,12 @@ operations:
 
 
       Each source call is a pause point, of the kind `header`, `extract` or `asset`. Points are counted from 1 in each
-      bake. `plan` is null or {"at": N, "do": "pause", "part": P}. Before point N acts, the adapter replies "paused":
-      {"call": N, "kind", "path"} and waits for `resume`, while other workers wait at their next point. `path` is
-      relative to the directory (a rename's target), or "" for a source call. If the point is a `write`, the share P of
-      its bytes lands before the pause. The arguments of `resume` are one of these. {} goes on. {"cancel": true}
-      signals cancellation to the engine and goes on. {"at": N, "do": "fail"} makes the paused call raise an I/O error,
-      as a source call then does each time that this bake repeats it. {"at": N, "do": "full"} makes it and every later
-      `write` raise "no space left". A write of which a part has landed fails by being short, and the error comes at
-      the next write to that file.
+      bake. `plan` is null or {"at": N, "do": "pause"}. Before point N acts, the adapter replies "paused": {"call": N,
+      "kind"} and waits for `resume`, while other workers wait at their next point. The arguments of `resume` are one of
+      these. {} goes on. {"cancel": true} signals cancellation to the engine and goes on. {"at": N, "do": "fail"} makes
+      the paused call raise an I/O error, each time that this bake makes it. A plan may also name a `cancel_file`: if
+      that is there when the engine looks for a cancellation, the adapter removes it and signals one. An adapter that
+      ignores `plan` is still interrupted at its file calls.
 
 
       In a step, the catalogue is `cells`, a `crowd` of further cells that share `shapes` tuples, and some other
@@ -146,6 +139,24 @@ operations:
           assets: {type: array, items: {type: array}}
           stall_ms: {type: integer, minimum: 0}
       plan: {type: [object, "null"]}
+    draw:
+      crowd: pick([0, 0, 0, 5, 60])
+      shapes: between(1, args.crowd // 2 + 1)
+      assets: pick([0, 1, 7])
+      size: pick([32, 64, 64, 500] if args.crowd > 0 else [32, 64, 500, 4096, 20000])
+      twins: chance(0.2)
+      host_ids: "false"
+      search: "0"
+      workers: pick([1, 1, 2, 4])
+      order: between(0, 999)
+      cells: cells_of(with_repeats([any_tuple for _ in range(between(1, 6))]))
+    told_as: The engine bakes {plural(baked.cells, 'cell')} with {plural(baked.tuples, 'different tuple')}.
+    requires:
+      - len({it.file for it in args.cells}) == len(args.cells)
+      - len(args.cells) + args.crowd > 0
+      - not args.host_ids or 'host-identity' in capabilities
+      # This keeps a request well inside what any JSON parser takes as a line.
+      - &fits (len(args.get('cells', [])) + min(args.crowd, args.shapes) + args.assets) * args.size <= 100000000
     result: {type: [object, "null"]}
     errors:
       collision: 'Two cells have different tuples and one id. The details are {"cells": [file id, file id]}.'
@@ -191,7 +202,14 @@ operations:
       stall: &fixed {type: boolean, default: false, readOnly: true}
       new_process: *flag
       later: *fixed
-  restart: {about: Kill the adapter and start it again., by: harness}
+    draw:
+      workers: pick([1, 2, 3, 8])
+      order: between(0, 999)
+      stall: chance(0.2)
+      new_process: chance(0.05)
+      later: "false"
+    told_as: The same source is baked again, with {plural(args.workers, 'worker')}.
+  restart: {about: Kill the adapter and start it again., by: harness, told_as: The adapter is killed and started again.}
   open_stale:
     about: Open the last pak for a tool version or a source iteration that differs from its own in this bit.
     by: harness
@@ -199,6 +217,8 @@ operations:
     args:
       what: {enum: [iteration, version], default: iteration}
       bit: {type: integer, minimum: 0, maximum: 30, default: 0}
+    requires: args.what == 'iteration' or not inputs.fixed_version
+    told_as: The pak is opened for another {words(args.what)}.
   damage_blob:
     about: XOR one byte of the last pak, at this fraction of blob k. Read every key, and mend the file.
     by: harness
@@ -207,6 +227,8 @@ operations:
       k: {type: integer, minimum: 0, default: 0}
       at: &fraction {type: number, minimum: 0, maximum: 1, default: 0}
       mask: &mask {type: integer, minimum: 1, maximum: 255, default: 1}
+    draw: {k: "between(0, 99)", at: any_fraction, mask: any_mask}
+    told_as: One byte of a payload is damaged, and every key is read.
   damage_table:
     about: >-
       The same for each of `count` bytes outside the payloads, from the `first` of them, one at a time. If there are
@@ -217,48 +239,63 @@ operations:
       first: {type: integer, minimum: 0, default: 0}
       count: {type: integer, minimum: 1, maximum: 10000, default: 1}
       mask: *mask
+    draw: {first: "between(0, 1999)", count: "between(1, 8)", mask: any_mask}
+    told_as: Bytes outside the payloads are damaged one at a time, and every key is read.
   cut:
     about: Cut the last pak short at this fraction of its length. Read every key, and mend the file.
     by: harness
     uses: [bake, read]
     args: {at: *fraction}
+    draw: {at: any_fraction}
+    told_as: The file is cut short, and every key is read.
 
   interrupt:
     about: >-
-      Empty the directory, and bake once for each pause point from `first` on, until `count` are tried or the bake has
-      no more. Each bake starts over an `old` pak, or over none. At the pause the harness fails the call, cancels,
-      kills the process, or lets a `rival` process bake to the same destination. Under `host-files` it can also make
-      the disk `full` from a write on, or `spoil` the file that is being written, `at` a fraction of its length.
+      Empty the directory, and bake once for each point from `first` on, until `count` are tried or the bake has no
+      more. The points are the source calls, and then the file calls that the disk host sees. Each bake starts over an
+      `old` pak, or over none. At the point the harness fails the call, cancels, kills the process, or lets a `rival`
+      process bake to the same destination. The share `part` of a write lands before a failure or a kill.
+
+
+      Two faults have only the writes as their points. The disk is `full` from that write on. Or the harness lets the
+      write land and `spoil`s one byte, `at` a fraction of the file's length; with a `spread`, it does so after the
+      last write alone, at each of that many places.
+
+
+      A `power_cut` is not carried out: the states that it could leave are built from the file calls of an undisturbed
+      bake. So are those of a kill, beside the real ones, which is how writes through `mmap` are caught.
     by: harness
     uses: [bake, read]
     args:
-      how: {enum: [fail, cancel, kill, rival, full, spoil]}
+      how: {enum: [fail, cancel, kill, rival, full, spoil, power_cut]}
       first: {type: integer, minimum: 1, default: 1}
       # Not shrunk, as each try would cost a bake, or a process, for every point.
-      count: {type: integer, minimum: 1, maximum: 100000, default: 100000, readOnly: true}
+      count: {type: integer, minimum: 0, maximum: 100000, default: 100000, readOnly: true}
       part: {type: number, minimum: 0, maximum: 0.9, default: 0}
       at: *fraction
-      old: &old {type: boolean, default: true}
+      spread: {type: integer, minimum: 0, maximum: 1000, default: 0}
+      old: {type: boolean, default: true}
       shapes: *shapes
-      crowd: &some {type: integer, minimum: 1, maximum: 100000, default: 1}
+      crowd: {type: integer, minimum: 1, maximum: 100000, default: 1}
       assets: *assets
       size: *size
       workers: *workers
-  starve:
-    about: >-
-      The same, but the system refuses writes past a size. That size takes `count` values, from one byte short of the
-      whole pak down toward 0.
-    by: harness
-    uses: [bake, read]
-    needs: [failing-writes]
-    args:
-      count: {type: integer, minimum: 1, maximum: 1000, default: 1}
-      old: *old
-      shapes: *shapes
-      crowd: *some
-      assets: *assets
-      size: *size
-      workers: *workers
+    requires: [*fits, not (args.how == 'rival' and inputs.serial_bakes)]
+    draw:
+      crowd: between(1, 8)
+      shapes: between(1, args.crowd)
+      assets: between(0, 2)
+      size: pick([64, 3000, 70000])
+      workers: pick([1, 2, 4])
+      first: between(1, 3 if args.how in ['full', 'spoil'] else 2 * args.crowd + 6)
+      # Each kill costs a new process.
+      count: 1 if args.how == 'kill' else 4
+      part: pick([0, 0.1, 0.5, 0.9])
+      at: any_fraction
+      spread: "0"
+      old: chance(0.7)
+    told_as: "{words(events[args.how])} comes at each point of a bake
+      {words('over an' if args.old else 'with no')} old pak."
 
   open_writer:
     about: >-
@@ -266,21 +303,35 @@ operations:
       that stand for keys.
     needs: [writer]
     sends: {name: *name, version: *stamp, iteration: *stamp}
+    requires: writer == 'none'
+    then: {writer: "'open'"}
+    told_as: A writer is opened.
   add_blob:
     about: Store a payload under a key. Keys come in any order.
     needs: [writer]
     args: {key: &slot {type: integer, minimum: 0, maximum: 15}}
     sends: {key: *key, payload: {type: string}}
     errors: {rejected: The key is taken.}
+    requires: writer == 'open'
+    then: {taken: "union(taken, [args.key])"}
+    draw: {key: any_key(0.2)}
+    told_as: A blob is offered under key {args.key}.
   add_alias:
     about: Give a key the bytes of the key `source`.
     needs: [writer]
     args: {key: *slot, source: *slot}
     sends: {key: *key, source: *key}
     errors: {rejected: "The key is taken, the source is not there, or the writer has finished."}
+    requires: writer in ['open', 'finished']
+    then: {taken: "union(taken, [args.key]) if may_alias else taken"}
+    draw: {source: any_key(0.8), key: args.source if chance(0.1) else any_key(0.2)}
+    told_as: Key {args.key} is offered as an alias of key {args.source}.
   finish:
     about: Complete the file, which has at least one blob, so that `read` can open it.
     needs: [writer]
+    requires: writer == 'open' and taken != []
+    then: {writer: "'finished'"}
+    told_as: The writer finishes, and its file is read.
 
 effects:
   source:
@@ -292,22 +343,49 @@ effects:
     about: The source had `ids`, and the bake ended without asking for any.
     fields: {}
   fault:
-    about: The host made this pause point raise an error.
+    about: The host made this source call raise an error. The path is empty.
     fields: {call: integer, kind: string, path: string}
 
 patterns:
-  colliding: Bakes a pair of tuples that some weak hash confuses, among other cells.
-  guarded: Bakes with the host's 4-bit ids.
+  same_identity:
+    about: Asks about one tuple twice, with another between.
+    do: [let: {asked: "draw('identity')"}, identity: =asked, identity, identity: =asked]
+  colliding:
+    about: Bakes pairs of tuples that some weak hash or key confuses, since random tuples never collide.
+    do:
+      - let:
+          e: between(1, 0xFFF)
+          s: between(0, 15)
+          a: between(1, 0x3FFF)
+          b: between(0x4000, 0x7FFF)
+          rest: "[between(1, 0x7FFF) for _ in range(between(0, 3))]"
+          m: pick([31, 31, 31, 33, 37, 131, 257, 397, 486])
+          mask: between(1, 0xFFFF)
+          start: repeated([a, b], pick([1, 9, 100]))
+      - let:
+          base: "[e, s, [a, b, *rest]]"
+      - let:
+          # These two are the same under h * m + v, within the surfaces and across the fields.
+          polynomial: "[[base, [e, s, [a - 1, b + m, *rest]]]]"
+          across: "[[base, [e - 1, s + 31, base[2]]], [base, [e - 1, s, [a + 31 * 31, b, *rest]]]]"
+          sum_or_xor: "[[base, [e, s, [a - 1, b + 1, *rest]]], [base, [e, s, [xor(a, mask), xor(b, mask), *rest]]]]"
+          same_set: "[[base, [e, s, [b, a, *rest]]], [base, [e, s, [a, a, b, *rest]]]]"
+          same_digits: "[[[e, s, [1, 23]], [e, s, [12, 3]]], [[e, s, [1, 0x23]], [e, s, [0x12, 3]]]]"
+          same_low_bits: "[[base, [e + pow(2, pick([16, 24, 31])), s, base[2]]]]"
+          same_start: "[[[e, s, [*start, 0]], [e, s, start]], [[e, s, [*start, 0]], [e, s, [*start, 1]]]]"
+      - let:
+          pairs: polynomial + across + sum_or_xor + same_set + same_digits + same_low_bits + same_start
+      - bake: {cells: "=cells_of([it for pair in sample(pairs, pick([1, 1, 4, 12])) for it in pair])"}
+  guarded:
+    about: Bakes with the host's 4-bit ids. With so few tuples they often differ, and then the bake must not refuse.
+    requires: "'host-identity' in capabilities"
+    do: [bake: {crowd: 0, host_ids: true}]
 
 facts:
   ids:
-    unstable: The tuples whose id is not what it was earlier in the case, or in this step.
-    repeated: How many tuples had been asked about before.
-    across_processes: How many of them had been asked about in an earlier process.
-    unchanged_by: The changes to the step's tuple that left its id the same.
-  hash:
-    first: The id of the step's tuple, in upper case.
-    wrong: How many ids are not what pak.fnv or pak.legacy defines.
+    given: >-
+      For each tuple asked about, the step's own first: the `change` that made it, the `tuple`, its `id`, the id that
+      it was given `earlier` in the case or null, and whether the process has `restarted` since then.
   baked:
     error: The type of the bake's error, or null.
     cells: Cells in the catalogue.
@@ -315,11 +393,9 @@ facts:
     keys: Cells and other assets.
     blobs: Distinct tuples and other assets.
     unique_bytes: The length of their payloads together.
-    least_bytes: The length of the shortest.
     bytes: The destination's size, or 0.
     host_ids: Whether the host supplied the ids.
-    ids_unread: Whether it did, and the bake never asked for one.
-    collisions: How many tuples have the id of an earlier one, by the engine's own ids or else the host's.
+    collisions: How many tuples have the id of an earlier one, by the host's ids or else the engine's own.
     legacy_collisions: The same, by the legacy hash.
     kept: Whether the destination is as it was before.
     headers: How many header calls the bake made.
@@ -327,29 +403,20 @@ facts:
     repeated_headers: Header calls for a cell that had been asked about.
     repeated_extractions: Payload calls for a tuple or asset that had been asked about.
   refusal:
-    named: Whether the error names two cells of the catalogue that have different tuples.
-    ids_equal: Whether their ids are equal.
+    cells: The catalogue's cells that a collision error names, each with its `file`, `tuple` and `id`.
     litter: New files that are not empty, if an earlier bake has shown which files the engine always keeps.
   pak:
     error: Why the pak did not open, or null.
-    whole: Whether it lists exactly the catalogue's keys, and each that was read gave its payload.
-    unlisted: Keys that should be listed and are not.
-    extra: Listed keys that should not be, or are listed again.
-    failed: Keys whose read gave an error. Of a very large pak, a sample is read.
-    wrong: Keys that read anything but their payload.
-    crossed: Those of them that read the payload of another tuple or asset.
-    absent_answers: The distinct answers for keys that are not in the pak, where "served" is a payload.
-    shared: How many payloads were read through several keys.
-    unequal: Those of them whose keys did not all give the same answer.
-    wrong_ids: Cells whose payload does not carry the FNV id of their tuple.
-  receipts:
-    lacking: Keys that were read and have no receipt.
-    apart: Payloads whose keys have different receipts.
-    untrue: Receipts that leave the file, are shorter than the payload, or whose CRC-32 is not that of those bytes.
-    overlapping: Ranges that overlap another without being the same.
-    keys_ascend: Whether the listed keys ascend by type and then file id, both unsigned.
-    both_signs: Whether one type has file ids on both sides of the sign bit.
-    blobs_ascend: Whether the offsets ascend with each blob's lowest key.
+    bytes: The file's size.
+    keys: How many keys it should have.
+    rows: >-
+      One for each key, in the order of the listing, and for a few keys that should be absent. Of over 4,000 keys a
+      sample is read, with any that the listing lacks or has out of order. A row has the `key`, how often it is
+      `listed`, the number of the payload that it should give (`want`, or null), and what it `got`: a payload's number,
+      "other" for other bytes, or the error. Bytes have a `length`, a `crc` and, where known, a `span` in the file.
+      Under `receipts` a row has its `receipt`, the `span_crc` of the file's bytes there, and the `lowest_key` that
+      shares its payload. Under `fnv` a cell's has the `id` that it carries and its tuple's `fnv`.
+    tuples: The tuple of each cell's payload in those rows, by its number.
   report:
     given: The bake's result, with null for each figure that is absent or no number.
     paths: The texts in it that give the destination with a folder, or look like an absolute path.
@@ -358,51 +425,169 @@ facts:
     first_difference: The first offset at which the two files differ, or null.
   stale:
     answers: The error from opening, or the distinct answers to the reads, where "served" is a payload.
-  hurt:
-    error: Why the pak with a damaged blob did not open, or null.
-    answers: The distinct answers for that blob's keys, where "served" is a payload.
-    keys: How many keys it has.
-    other_keys: How many other keys were read.
-    bystanders: Other keys that no longer read their payload.
-    absent_answers: The distinct answers for keys that are not in the pak.
+    own: The tool version or source iteration that the pak was baked with.
+    asked: The one that the reader was asked for.
+  damaged:
+    blob: The number of the payload that was damaged.
+    offset: The damaged byte's place in the file.
+    pak: What was read then, as in the group `pak`.
   table:
-    tried: How many damaged files were read.
-    misread: The offsets at which damage made a read give a payload or id that is not that key's.
-    crashed: The offsets at which it made the reader crash.
+    readings: >-
+      The `offset` of each damaged byte or cut that gave an answer not met before in this step, and the `pak` as it was
+      read then. A row with an `id` also has the `sound_id` that it had before the damage.
   fault:
-    how: The step's `how`, or "starve".
-    fired: At how many points the fault really happened. Each list below names such points.
-    kinds: The distinct kinds of those points.
-    at_switch: Whether one of them was the call that renames or links a file to the destination.
-    torn: The destination ended as neither the old file nor a whole new one.
-    unreported: The bake claimed success, and the destination is not the whole new file.
-    uncounted: It did so after a source call had failed, and its report has no `failures` above 0.
-    replaced: The bake reported an error, and the old file is gone, though the new one was not in place by the pause.
-    crashed: An exception escaped that is none of the bake's errors.
-    littered: A file was left that clean bakes do not leave, and it was not a removal that failed.
-    from_afar: The destination was about to be renamed into place, and no other file in the directory could hold it.
-    stuck: The next bake failed, though it met no fault and the directory had been put back as it was.
-    disturbed: Of two overlapping bakes one failed, or the destination ended as the whole file of neither.
-    orphaned: How many kills left a file behind.
-    unreaped: Such a file was still there after the next bake, or that bake failed.
-    late_calls: The most source calls that began after a cancellation.
-    calls_left: The most that the bake still needed when it was cancelled.
-  writing:
-    objection: Why a writer must reject this call, or null.
+    blind: Why the file calls that were seen do not explain what an undisturbed bake did to the directory, or "".
+    payload_bytes: The length of the payloads together.
+    seen_bytes: How much an undisturbed bake was seen to write in the directory.
+    stoppable_bytes: How much of that it wrote by calls that can be failed, and not through `mmap`.
+    trials: >-
+      One for each bake whose fault really happened, with its `point` in words and the `kind` of call there. It has the
+      bake's `error`, its report's `failures` or 0, and the `destination` at the end: "old" (which may be no file),
+      "new", the "rival" bake's, "gone" or "broken". `replaced_before` says that it had changed by that point, and
+      `from_outside` that the call renames a file from outside the directory to it. `leftovers` are the files that
+      an undisturbed bake does not leave, and `unreaped` those of them that were still there after the next bake.
+      `second_error` is that bake's or the rival's, and `next_error` that of a later bake which met no fault. After a
+      cancellation, `late_calls` source calls began and `calls_left` were still needed. `damaged_bytes` is the length
+      of a spoiled file. Of the crash states that are built from an undisturbed bake, one stands for all that have its
+      `destination`: its kind is "recorded". `advice` says which call led to such a state.
   written:
-    faults: In the finished file, the keys that are unlisted, extra, unreadable or wrong, or 1 if it does not open.
-    stray_payloads: Payloads that were rejected and are in the file.
+    stray_payloads: Payloads that the writer rejected and that are in its file.
+
+functions:
+  fnv: A tuple's id as pak.fnv defines it, in upper case.
+  legacy: The same, as pak.legacy defines it.
+  by_payload: The rows in groups, one for each payload that they should give.
+  key_name: A key as its asset type and its file id in hexadecimal.
+
+state:
+  writer: {initial: none, about: "`none`, `open`, `finished`, or `dropped` once another step may have ended it."}
+  taken: {initial: [], about: The keys that the writer should hold.}
+
+then:
+  - when: writer != 'none' and op not in ['open_writer', 'add_blob', 'add_alias', 'finish']
+    set: {writer: "'dropped'"}
+
+define:
+  refusals: [missing, corrupt, stale]
+  is_whole(file): >-
+    file.error == null and all(it.listed == 1 and it.got == it.want for it in file.rows if it.want != null)
+  served: "[it for it in pak.rows if it.want != null and it.got not in refusals]"
+  shared: "[group for group in by_payload(pak.rows) if group[0].want != null and len(group) > 1]"
+  spare_bytes:
+    is: (size_factor - 1) * baked.unique_bytes + key_bytes * baked.keys + slack_bytes
+    about: What a pak may hold beside one copy of each payload.
+  neighbours(items): zip(items, items[1:])
+  listed_keys: "[it.key for it in pak.rows if it.listed > 0]"
+  spans: "{it.span for it in served if 'receipt' in it}"
+  offsets_by_lowest_key: >-
+    {[it.key, it.span[0]] for it in served if 'receipt' in it and it.got == it.want and it.key == it.lowest_key}
+  true_receipt(row): row.receipt[1] >= row.length and row.receipt[2] == row.span_crc
+  keeps_old(it):
+    is: it.destination == 'old' or (it.destination == 'new' and it.replaced_before)
+    about: A call that fails after the rename, such as a sync of the folder, cannot bring the old pak back.
+  both_finish(it): it.error == null and it.second_error == null and it.destination in ['new', 'rival']
+  lost_source(it): it.kind in ['header', 'extract', 'asset'] and it.error == null and it.destination != 'new'
+  may_alias: writer == 'open' and args.key not in taken and args.source in taken
+  writes_seen:
+    is: fault.blind == '' and fault.seen_bytes >= fault.payload_bytes
+    about: The disk host saw the bake write the pak, and nothing changed in the directory unseen.
+  writes_stoppable: fault.blind == '' and fault.stoppable_bytes >= fault.payload_bytes
+  struck(how, kind): args.how == how and any(it.kind == kind for it in fault.trials)
+
+  # What generated steps are made of.
+  number(usual, most): pick([0, 1, most // 2, most // 2 + 1, most]) if edge() else between(0, usual)
+  any_environment: number(0x400, 0xFFFFFFFF)
+  any_structure: number(8, 0xFFFF)
+  any_surfaces: "[number(0x2000, 0xFFFF) for _ in range(pick([0, 1, 17, 256]) if edge() else between(1, 6))]"
+  any_tuple: "[any_environment, any_structure, any_surfaces]"
+  any_fraction: pick([0, 1]) if edge() else round(uniform(0, 1), 3)
+  any_mask: pick([pow(2, between(0, 7)), between(1, 255)])
+  any_key(used): pick(taken) if taken != [] and chance(used) else between(0, 15)
+  with_repeats(tuples): tuples + [pick(tuples) for _ in range(between(0, 7))]
+  cells_of(tuples): >-
+    [{'file': file, 'environment': it[0], 'structure': it[1], 'surfaces': it[2]}
+    for file, it in {number(0xFFFFFFFF, 0xFFFFFFFF): it for it in tuples}.items()]
+
+  # The words of the sentences.
+  name(row): words(key_name(row.key))
+  mesh(it): >-
+    words('nothing' if it == null else 'other bytes' if it == 'other' else 'the error ' + it if it in refusals
+    else 'payload ' + str(it))
+  owner(it): words('the tuple ' + pak.tuples[str(it)] if str(it) in pak.tuples else 'another asset')
+  event(it): "words(events[args.how] + ' ' + it.point)"
+  events:
+    is: >-
+      {'fail': 'A failure', 'cancel': 'A cancellation', 'kill': 'A kill', 'rival': 'A second bake',
+      'full': 'A full disk', 'spoil': 'Damage', 'power_cut': 'A power cut'}
+  ending(it): words('no pak' if it.destination == 'gone' else 'neither the old pak nor the whole new one')
+
+  # Summaries of the facts, which a spec that extends this one may name.
+  ids.unstable: "[it.tuple for it in ids.given if it.earlier not in [null, it.id]]"
+  ids.repeated: sum(it.earlier != null for it in ids.given)
+  ids.unchanged_by: "[it.change for it in ids.given if it.id == ids.given[0].id and it.change != 'none']"
+  hash.first: ids.given[0].id.upper()
+  hash.wrong: sum(it.id.upper() != (fnv(it.tuple) if op == 'identity' else legacy(it.tuple)) for it in ids.given)
+  refusal.named: len({it.tuple for it in refusal.cells}) > 1
+  refusal.ids_equal: len({it.id for it in refusal.cells}) == 1
+  pak.unlisted: sum(it.want != null and it.listed == 0 for it in pak.rows)
+  pak.extra: sum(max(0, it.listed - int(it.want != null)) for it in pak.rows)
+  pak.failed: sum(it.want != null and it.got in refusals for it in pak.rows)
+  pak.wrong: sum(it.got != it.want for it in served)
+  pak.crossed: sum(it.got not in [it.want, 'other'] for it in served)
+  pak.absent_answers: answers(pak, null)
+  pak.shared: len(shared)
+  pak.unequal: sum(any(it.got != group[0].got for it in group) for group in shared)
+  pak.wrong_ids: sum((it.id or '').upper() != it.fnv for it in served if 'fnv' in it)
+  receipts.lacking: sum('receipt' not in it for it in served)
+  receipts.apart: sum(any(it.get('receipt') != group[0].get('receipt') for it in group) for group in shared)
+  receipts.untrue: sum(not true_receipt(it) for it in served if 'receipt' in it)
+  receipts.overlapping: sum(it[0][0] + it[0][1] > it[1][0] for it in neighbours(spans))
+  receipts.keys_ascend: all(it[0] < it[1] for it in neighbours(listed_keys))
+  receipts.blobs_ascend: all(it[0][1] <= it[1][1] for it in neighbours(offsets_by_lowest_key))
+  hurt.error: damaged.pak.error
+  hurt.answers: answers(damaged.pak, damaged.blob)
+  hurt.bystanders: sum(it.want not in [null, damaged.blob, it.got] for it in damaged.pak.rows)
+  hurt.absent_answers: answers(damaged.pak, null)
+  table.tried: len(table.readings)
+  table.misread: "{it.offset for it in table.readings for row in it.pak.rows if row.got not in [row.want, *refusals]}"
+  table.crashed: "[it.offset for it in table.readings if it.pak.error == 'uncaught']"
+  fault.how: args.how if fault.trials != [] else null
+  fault.fired: len(fault.trials)
+  fault.torn: "[it.point for it in fault.trials if it.destination in ['gone', 'broken']]"
+  fault.unreported: "[it.point for it in fault.trials if it.error == null and it.destination != 'new']"
+  fault.uncounted: "[it.point for it in fault.trials if lost_source(it) and it.failures == 0]"
+  fault.replaced: "[it.point for it in fault.trials if it.error != null and not keeps_old(it)]"
+  fault.crashed: "[it.point for it in fault.trials if it.error == 'uncaught']"
+  fault.littered: "[it.point for it in fault.trials if it.leftovers != [] and it.kind != 'remove']"
+  fault.from_afar: "[it.point for it in fault.trials if it.from_outside]"
+  fault.stuck: "[it.point for it in fault.trials if it.next_error != null]"
+  fault.disturbed: "[it.point for it in fault.trials if not both_finish(it)]"
+  fault.orphaned: sum(args.how == 'kill' and it.leftovers != [] for it in fault.trials)
+  fault.unreaped: "[it.point for it in fault.trials if it.unreaped != [] or it.second_error != null]"
+  fault.late_calls: max([0, *[it.late_calls for it in fault.trials]])
+  fault.calls_left: max([0, *[it.calls_left for it in fault.trials]])
+  writing.objection: >-
+    'the key is taken' if op == 'add_blob' and args.key in taken
+    else 'the alias is not allowed' if op == 'add_alias' and not may_alias else null
+  written.faults: int(written.stray_payloads >= 0 and not is_whole(pak))
+  answers(file, blob): "{it.got if it.got in refusals else 'served' for it in file.rows if it.want == blob}"
 
 invariants:
   - id: pak.identity
     says: Equal tuples have one id in every process. Changing a field, the order or the count changes it.
     why: The game computes the id again at run time, to find the mesh that the bake stored.
     uses: [identity]
-    pass_needs: [{when: ids.across_processes > 0, about: one tuple in two processes}]
+    pass_needs:
+      - {when: op == 'identity' and any(it.restarted for it in ids.given), about: one tuple in two processes}
     checks:
-      - assert: ids.unchanged_by == []
-      - when: ids.repeated > 0
-        assert: ids.unstable == []
+      - for: {it: ids.given}
+        when: op == 'identity' and it.tuple != ids.given[0].tuple
+        assert: it.id != ids.given[0].id
+        fails_as: The id stays {it.id} with this change to the tuple, {words(it.change)}.
+      - for: {it: ids.given}
+        when: op == 'identity' and it.earlier != null
+        assert: it.id == it.earlier
+        fails_as: The tuple {it.tuple} has the id {it.id}, and earlier had {it.earlier}.
 
   - id: pak.no_silent_collision
     says: Different tuples never share a payload. On a collision the bake stores both, or fails, naming both cells and
@@ -411,14 +596,28 @@ invariants:
     uses: [identity, bake, read]
     pass_needs:
       - {when: baked.legacy_collisions > 0 and not baked.host_ids, about: a bake of tuples that a weak hash confuses}
-      - {when: baked.tuples > 1 and args.twins and pak.whole, about: reading payloads of one length and CRC-32}
+      - {when: baked.tuples > 1 and args.twins and is_whole(pak), about: reading payloads of one length and CRC-32}
     checks:
-      - when: baked.tuples > 1 and not baked.host_ids and pak.error == null
-        assert: pak.crossed == 0
+      - for: {it: "served if baked.tuples > 1 and not baked.host_ids else []"}
+        <<: &own-payload
+          assert: it.got in [it.want, 'other']
+          fails_as: Key {name(it)} should give the mesh of {owner(it.want)}, and gives that of {owner(it.got)}.
       - when: baked.collisions > 0 and not baked.host_ids
-        assert: baked.error in [null, 'collision']
+        <<: &stores-or-refuses
+          assert: baked.error in [null, 'collision']
+          fails_as: Two tuples have one id, and the bake ends with {baked.error}, which does not name them.
       - when: not baked.host_ids
-        assert: refusal.named and refusal.ids_equal and baked.kept
+        <<: &names-both
+          assert: len({it.tuple for it in refusal.cells}) > 1
+          fails_as: The bake reports a collision, but does not name two cells with different tuples.
+      - when: not baked.host_ids
+        <<: &one-id
+          assert: len({it.id for it in refusal.cells}) <= 1
+          fails_as: The bake reports a collision of cells with the ids {words([it.id for it in refusal.cells])}.
+      - when: not baked.host_ids and baked.error == 'collision'
+        <<: &keeps-old
+          assert: baked.kept
+          fails_as: The bake reports a collision, but it has changed the old file.
 
   - id: pak.guard
     says: Different tuples never share a payload when the host supplies a 4-bit id either.
@@ -426,60 +625,74 @@ invariants:
     needs: [host-identity]
     uses: [bake, read]
     pass_needs:
-      - when: baked.host_ids and baked.collisions > 0 and not baked.ids_unread
+      - when: baked.host_ids and baked.collisions > 0 and ['ids_unread'] not in effects
         about: a collision of the host's ids, in a bake that asked for them
     checks:
-      - when: baked.host_ids and baked.collisions > 0 and pak.error == null
-        assert: pak.crossed == 0
-      - when: baked.host_ids and baked.collisions > 0
-        assert: baked.error in [null, 'collision']
-      - when: baked.host_ids
-        assert: refusal.named and refusal.ids_equal and baked.kept
+      - {for: {it: "served if baked.host_ids and baked.collisions > 0 else []"}, <<: *own-payload}
+      - {when: baked.host_ids and baked.collisions > 0, <<: *stores-or-refuses}
+      - {when: baked.host_ids, <<: *names-both}
+      - {when: baked.host_ids, <<: *one-id}
+      - {when: baked.host_ids and baked.error == 'collision', <<: *keeps-old}
 
   - id: pak.addressable
     says: The keys are exactly the catalogue's, other asset types included, and each reads what a live extraction gives.
     why: The game asks for a cell by its own file id, and must not need to know that it is shared.
     uses: [bake, read]
-    pass_needs: [{when: baked.keys > baked.cells and pak.whole, about: reading cells and other assets from one pak}]
+    pass_needs: [{when: baked.keys > baked.cells and is_whole(pak), about: reading cells and other assets from one pak}]
     checks:
       - when: baked.collisions == 0 and baked.error != 'collision'
         assert: baked.error == null
-      - assert: pak.error == null and pak.unlisted == 0 and pak.extra == 0 and pak.failed == 0 and pak.wrong == 0
-      - assert: "'served' not in pak.absent_answers"
-      # Payloads cannot be compressed, so a smaller file means that they are kept somewhere else.
-      - when: pak.error == null and pak.failed == 0 and pak.wrong == 0
+        fails_as: A bake that met no fault ends with the error {baked.error}.
+      - when: op == 'bake'
+        <<: &opens
+          assert: pak.error == null
+          fails_as: The pak that was just written does not open, as it is {words(pak.error)}.
+      - for: {it: "pak.rows if op == 'bake' else []"}
+        <<: &reads-right
+          assert: it.got in refusals if it.want == null else it.got == it.want
+          fails_as: Key {name(it)} should give {mesh(it.want)}, and gives {mesh(it.got)}.
+      - for: {it: "pak.rows if op == 'bake' else []"}
+        <<: &listed-once
+          assert: it.listed == (0 if it.want == null else 1)
+          fails_as: Key {name(it)}, which should give {mesh(it.want)}, is listed {plural(it.listed, 'time')}.
+      - when: is_whole(pak)
         assert: baked.bytes >= baked.unique_bytes
+        fails_as: The file has {baked.bytes} bytes, so {baked.unique_bytes} bytes of payloads that cannot be compressed
+          are kept somewhere else.
 
   - id: pak.alias_equal
     says: Cells with one tuple read back equal.
     why: Sharing is only safe if no reader can tell which cell came first.
     uses: [bake, read]
-    pass_needs: [{when: pak.shared > 0 and pak.whole, about: reading one mesh through two cells}]
-    when: pak.shared > 0
-    assert: pak.unequal == 0
+    pass_needs:
+      - {when: "op == 'bake' and shared != [] and is_whole(pak)", about: reading one mesh through two cells}
+    for: {group: "shared if op == 'bake' else []", it: "group[1:]"}
+    assert: it.got == group[0].got and it.get('crc') == group[0].get('crc')
+    fails_as: Keys {name(group[0])} and {name(it)} have one tuple, and give {mesh(group[0].got)} and {mesh(it.got)}.
 
   - id: pak.one_blob
     says: Each unique payload is stored once.
     why: Stored once for each of 729,888 cells, the meshes took 865 GB.
     uses: [bake, read]
     pass_needs:
-      - when: pak.whole and baked.cells > baked.tuples
-          and baked.least_bytes > (size_factor - 1) * baked.unique_bytes + key_bytes * baked.keys + slack_bytes
+      - when: baked.cells > baked.tuples and args.size > spare_bytes and is_whole(pak)
         about: a whole pak with shared payloads so large that one more copy would show
     # Among small payloads, a roomy table would look like a second copy.
-    when: baked.error == null and baked.bytes > 0 and baked.least_bytes > 4 * key_bytes
-    assert: baked.bytes <= size_factor * baked.unique_bytes + key_bytes * baked.keys + slack_bytes
+    when: baked.error == null and baked.bytes > 0 and args.size > 4 * key_bytes
+    assert: baked.bytes <= baked.unique_bytes + spare_bytes
+    fails_as: The file takes {baked.bytes} bytes for {baked.unique_bytes} bytes of different payloads.
 
   - id: pak.extract_once
     says: Each header is read once and each unique tuple extracted once.
     why: Extracting each cell's mesh took 52 minutes, even if the copies are thrown away afterwards.
     uses: [bake]
     pass_needs:
-      - when: baked.cells > baked.tuples and baked.headers >= baked.cells and baked.extractions >= baked.blobs
-          and baked.error == null
+      - when: baked.error == null and baked.headers >= baked.cells > baked.tuples and baked.extractions >= baked.blobs
         about: a bake that asks for every header and payload, where cells share a tuple
     when: baked.error == null and baked.bytes > 0
     assert: baked.repeated_headers == 0 and baked.repeated_extractions == 0
+    fails_as: The bake repeats {plural(baked.repeated_extractions, 'extraction')} and
+      {plural(baked.repeated_headers, 'header read')}.
 
   - id: pak.deterministic
     says: The file is the same bytes for any worker count, input order, completion order and process.
@@ -489,27 +702,42 @@ invariants:
       - {when: again.error == null and args.order > 0, about: a second bake in another input order}
       - {when: again.error == null and args.stall and args.workers > 1, about: workers that finish out of order}
       - {when: again.error == null and args.new_process, about: a second bake in a new process}
-    assert: again.error == null and again.first_difference == null
+    checks:
+      - assert: again.error == null
+        fails_as: Baking the same source again ends with the error {again.error}.
+      - assert: again.first_difference == null
+        fails_as: Baking the same source again gives another file, from byte {again.first_difference} on.
 
   - id: pak.corruption
     says: Damage to a blob fails all its keys alike and no others. Missing and corrupt are different errors.
     why: A missing asset is a bug in the game, while a corrupt one calls for a new download.
     uses: [bake, read]
     pass_needs:
-      - when: hurt.keys > 1 and hurt.other_keys > 0
+      - when: 1 < [it.want for it in damaged.pak.rows].count(damaged.blob) < damaged.pak.keys
         about: damage to a shared blob, which is found by its payload or under `receipts`
     checks:
-      - assert: hurt.error == null and hurt.answers == ['corrupt'] and hurt.bystanders == 0
-      - when: hurt.error == null
-        assert: hurt.absent_answers == ['missing']
+      - assert: damaged.pak.error == null
+        fails_as: With one byte of {mesh(damaged.blob)} damaged, the whole pak no longer opens.
+      - for:
+          it: damaged.pak.rows
+          due: "['missing' if it.want == null else 'corrupt' if it.want == damaged.blob else it.want]"
+        assert: it.got == due
+        fails_as: With one byte of {mesh(damaged.blob)} damaged, key {name(it)} should give {mesh(due)}, and gives
+          {mesh(it.got)}.
 
   - id: pak.table_corruption
     says: No damaged byte in the header or table yields wrong data.
     why: A blob's CRC cannot tell that the row which led to it now has another key.
     uses: [bake, read]
-    pass_needs: [{when: op == 'damage_table' and table.tried > 0, about: a damaged byte outside the payloads}]
-    when: table.tried > 0
-    assert: table.misread == [] and table.crashed == []
+    pass_needs: [{when: "op == 'damage_table' and table.readings != []", about: a damaged byte outside the payloads}]
+    checks:
+      - for: {reading: table.readings, it: reading.pak.rows}
+        assert: it.got in refusals or (it.got == it.want and it.get('id') == it.get('sound_id'))
+        fails_as: With damage at byte {reading.offset}, key {name(it)}, which was given {mesh(it.want)}, reads
+          {mesh(it.got)}{words(' under another id' if it.got == it.want else '')}.
+      - for: {reading: table.readings}
+        assert: reading.pak.error != 'uncaught'
+        fails_as: With damage at byte {reading.offset}, the reader crashes.
 
   - id: pak.stale
     says: A pak from another tool version or source iteration is refused.
@@ -520,39 +748,80 @@ invariants:
       - when: stale.answers != [] and args.what == 'version'
         about: another tool version, which the input `fixed_version` rules out
     assert: stale.answers in [['stale'], ['corrupt']]
+    fails_as: A pak of {words(args.what)} {stale.own} is opened for {stale.asked}, and its keys are
+      {words(stale.answers)}.
 
   - id: pak.atomic
     says: At every point, under a kill too, the destination is the whole old file or the whole new one.
-    why: A power cut during a bake must not leave the game unable to start.
+    why: A crash during a bake must not leave the game unable to start.
     uses: [bake, read]
     pass_needs:
-      - when: fault.how == 'kill' and 'write' in fault.kinds and fault.at_switch
-        about: a kill inside a write, and at the call that puts the file in place
-    when: fault.fired > 0 and fault.how not in ['spoil', 'rival']
-    assert: fault.torn == []
+      - &all-seen {never: fault.blind != '', about: "the disk host cannot follow the bake: {words(fault.blind)}"}
+      - {when: args.how == 'kill' and args.old and writes_seen, about: a kill while an old pak is being replaced}
+      - {when: args.how == 'kill' and not args.old and writes_seen, about: a kill while a first pak is being written}
+    for: {it: fault.trials}
+    when: args.how in ['kill', 'fail', 'cancel', 'full']
+    <<: &old-or-new
+      assert: it.destination in ['old', 'new']
+      fails_as: "{event(it)} leaves {ending(it)}.{words(' ' + it.advice if it.advice else '')}"
+
+  - id: pak.power_cut
+    says: After a power cut, during the bake or after it, the destination is the whole old file or the whole new one.
+      A bake that reported success may still be rolled back whole.
+    why: The system may store a rename before the bytes that were written ahead of it, and then both paks are lost.
+    uses: [bake, read]
+    pass_needs:
+      - *all-seen
+      - when: args.how == 'power_cut' and args.old and writes_seen
+        about: a power cut while an old pak is being replaced
+      - when: args.how == 'power_cut' and not args.old and writes_seen
+        about: a power cut while a first pak is being written
+    for: {it: fault.trials}
+    when: args.how == 'power_cut'
+    <<: *old-or-new
 
   - id: pak.preserve
     says: A failed extraction, failed write or cancellation is reported and leaves the old file.
     why: The old pak still works, and whoever ran the bake must learn that it is the old one.
     uses: [bake, read]
     pass_needs:
-      - {when: fault.how == 'fail' and 'extract' in fault.kinds, about: a failed extraction}
-      - &failed-write
-        when: fault.how == 'fail' and 'write' in fault.kinds and fault.at_switch
-        about: a failure of a write, and of the call that puts the file in place
-      - &late-cancel {when: fault.how == 'cancel' and 'write' in fault.kinds, about: a cancellation inside a write}
-    # A bake may also recover from a failed write, or be cancelled too late, and then publishes the whole new file.
-    when: fault.fired > 0 and fault.how in ['fail', 'cancel', 'full', 'starve']
-    assert: fault.unreported == [] and fault.replaced == [] and fault.crashed == []
+      - {when: "struck('fail', 'extract')", about: "a failed extraction, for which the adapter must follow `plan`"}
+      - *all-seen
+      - &failed-write {when: "struck('fail', 'write') and writes_stoppable", about: a failure of each write of the pak}
+      - &cancelled
+        when: args.how == 'cancel' and any(it.error == 'cancelled' for it in fault.trials)
+        about: a cancellation that stops a bake
+    checks:
+      # A bake may also recover from a failed write, or be cancelled too late, and then publishes the whole new file.
+      - for: {it: "fault.trials if args.how in ['fail', 'cancel', 'full'] else []"}
+        <<: &success-is-true
+          when: it.error == null
+          assert: it.destination == 'new'
+          fails_as: "{event(it)} is not reported, though there is no whole new pak."
+      - for: {it: "fault.trials if args.how in ['fail', 'cancel', 'full'] else []"}
+        when: it.error != null
+        assert: keeps_old(it)
+        fails_as: "{event(it)} is reported, but the old pak is lost."
+      - for: {it: "fault.trials if args.how in ['fail', 'cancel', 'full'] else []"}
+        <<: &no-crash
+          assert: it.error != 'uncaught'
+          fails_as: "{event(it)} crashes the bake."
 
   - id: pak.validate
-    says: A temporary file that was damaged during the bake is never published.
+    says: A temporary file that was damaged during the bake, anywhere in a large pak too, is never published.
     why: The moment before the rename is the last at which the old pak can be saved.
-    needs: [host-files]
     uses: [bake, read]
-    pass_needs: [{when: fault.how == 'spoil' and fault.fired > 0, about: damage to a temporary file}, *failed-write]
-    when: fault.fired > 0 and fault.how == 'spoil'
-    assert: fault.torn == [] and fault.unreported == [] and fault.crashed == []
+    pass_needs:
+      - *all-seen
+      - when: args.spread > 1 and writes_stoppable
+          and any(it.damaged_bytes >= fault.payload_bytes for it in fault.trials)
+        about: damage all through a whole temporary file, after a write that was seen
+    checks:
+      - for: {it: "fault.trials if args.how == 'spoil' else []"}
+        assert: it.destination in ['old', 'new']
+        fails_as: "{event(it)} is published. Read the temporary file back, and check all of it, before renaming it."
+      - {for: {it: "fault.trials if args.how == 'spoil' else []"}, <<: *success-is-true}
+      - {for: {it: "fault.trials if args.how == 'spoil' else []"}, <<: *no-crash}
 
   - id: pak.cleanup
     says: The temporary file is beside the destination, and uniquely named unless bakes take turns. Failure and
@@ -560,39 +829,63 @@ invariants:
     why: A rename is atomic only within a volume, two bakes must not share a file, and each leak is as large as a pak.
     uses: [bake, read]
     pass_needs:
+      - *all-seen
       - *failed-write
-      - *late-cancel
+      - *cancelled
       - &overlap
-        when: "'write' in fault.kinds and (fault.how == 'rival' or inputs.serial_bakes)"
+        when: writes_stoppable and (struck('rival', 'write') or inputs.serial_bakes)
         about: a second bake while the first is writing
     checks:
-      - when: fault.fired > 0 and fault.how not in ['kill', 'rival']
-        assert: fault.littered == [] and fault.from_afar == []
-      - when: fault.fired > 0 and fault.how == 'rival'
-        assert: fault.disturbed == []
+      - for: {it: fault.trials}
+        assert: not it.from_outside
+        fails_as: The pak is renamed into place from outside its folder, which may be on another volume.
+      # No bake can help it if the removal is what fails.
+      - for: {it: fault.trials}
+        when: args.how in ['fail', 'cancel', 'full', 'spoil'] and it.kind != 'remove'
+        assert: it.leftovers == []
+        fails_as: "{event(it)} leaves {words(it.leftovers)} behind."
+      - &both-finish
+        for: {it: fault.trials}
+        when: args.how == 'rival'
+        assert: both_finish(it)
+        fails_as: "{event(it)} makes one of the two fail, or spoils the pak. Give each bake files of its own, or make
+          them take turns and declare the input `serial_bakes`."
       - assert: refusal.litter == []
-      # What a bake leaves in the process, such as a lock that it still holds, is litter too.
-      - when: fault.stuck != []
-        assert: fault.stuck == []
+        fails_as: The bake reports a collision, and leaves {words(refusal.litter)} behind.
+      - for: {it: fault.trials}
+        when: it.next_error != null
+        assert: it.next_error == null
+        fails_as: "{event(it)} leaves something in the process, such as a lock, that stops the next bake."
 
   - id: pak.orphans
     says: After a kill the next bake removes what was left, without harming a bake that is running.
     why: A killed bake cannot clean up after itself.
     needs: [reaps]
     uses: [bake, read]
-    pass_needs: [{when: fault.orphaned > 0, about: a kill that leaves a file}, *overlap]
+    pass_needs:
+      - when: args.how == 'kill' and any(it.leftovers != [] for it in fault.trials)
+        about: a kill that leaves a file
+      - *overlap
     checks:
-      - when: fault.orphaned > 0
-        assert: fault.unreaped == []
-      - when: fault.fired > 0 and fault.how == 'rival'
-        assert: fault.disturbed == []
+      - for: {it: fault.trials}
+        when: args.how == 'kill' and it.leftovers != []
+        assert: it.second_error == null and it.unreaped == []
+        fails_as: "{event(it)} leaves {words(it.unreaped or it.leftovers)}, and the next bake
+          {words('fails' if it.second_error else 'does not clean up')}."
+      - *both-finish
 
   - id: pak.cancel
     says: Cancellation stops enumeration and extraction within 16 further source calls a worker.
     why: Someone who presses Ctrl-C should not wait for the rest of the world to bake.
     uses: [bake, read]
-    when: fault.how == 'cancel' and fault.calls_left > cancel_calls * args.workers
-    assert: fault.late_calls <= cancel_calls * args.workers
+    pass_needs:
+      - when: any(it.calls_left > cancel_calls * args.workers for it in fault.trials)
+        about: a cancellation with much left to do, for which the adapter must follow `plan`
+    for: {it: fault.trials}
+    when: it.calls_left > cancel_calls * args.workers
+    assert: it.late_calls <= cancel_calls * args.workers
+    fails_as: "{event(it)} is followed by {it.late_calls} more source calls, where
+      {cancel_calls * args.workers} are allowed."
 
   - id: pak.alias_receipt
     says: Aliases have their source's offset, length and CRC, the CRC matches those bytes, and ranges are identical or
@@ -601,8 +894,18 @@ invariants:
     needs: [receipts]
     uses: [bake, read]
     pass_needs:
-      - {when: pak.shared > 0 and pak.whole and baked.blobs > 1, about: the receipts of an alias and of another blob}
-    assert: receipts.lacking == 0 and receipts.apart == 0 and receipts.untrue == 0 and receipts.overlapping == 0
+      - {when: "shared != [] and baked.blobs > 1 and is_whole(pak)", about: receipts of an alias and of another blob}
+    checks:
+      - for: {it: served}
+        assert: "'receipt' in it and true_receipt(it)"
+        fails_as: The receipt of key {name(it)}, {it.get('receipt')}, does not describe its bytes in the file.
+      - for: {group: by_payload(served), it: "group[1:]"}
+        assert: it.get('receipt') == group[0].get('receipt')
+        fails_as: Keys {name(group[0])} and {name(it)} share a payload, and have the receipts
+          {group[0].get('receipt')} and {it.get('receipt')}.
+      - for: {pair: neighbours(spans)}
+        assert: pair[0][0] + pair[0][1] <= pair[1][0]
+        fails_as: The {pair[0][1]} bytes at {pair[0][0]} overlap the {pair[1][1]} at {pair[1][0]}.
 
   - id: pak.sorted
     says: The table ascends by unsigned key, and blobs by their lowest key.
@@ -610,11 +913,16 @@ invariants:
     needs: [receipts]
     uses: [bake, read]
     pass_needs:
-      - {when: receipts.both_signs and receipts.lacking == 0 and pak.whole, about: keys on both sides of the sign bit}
+      - when: op == 'bake' and len({it.key[1] // pow(2, 31) for it in served if 'receipt' in it}) == 2
+        about: keys on both sides of the sign bit
     checks:
-      - assert: receipts.keys_ascend
-      - when: baked.blobs > 1
-        assert: receipts.blobs_ascend
+      - for: {pair: neighbours(listed_keys)}
+        assert: pair[0] < pair[1]
+        fails_as: The table has key {words(key_name(pair[0]))} before {words(key_name(pair[1]))}.
+      - for: {pair: "neighbours(offsets_by_lowest_key) if op == 'bake' else []"}
+        assert: pair[0][1] <= pair[1][1]
+        fails_as: The blob of key {words(key_name(pair[0][0]))} is at byte {pair[0][1]}, after that of
+          {words(key_name(pair[1][0]))} at {pair[1][1]}.
 
   - id: pak.alias_rules
     says: A duplicate key, missing source, self-alias or alias after finish is rejected and changes nothing. An alias
@@ -622,10 +930,28 @@ invariants:
     why: Each of these is a bug in the bake, which would otherwise surface as a wrong mesh in the game.
     needs: [writer]
     uses: [open_writer, add_blob, add_alias, finish, read]
-    pass_needs: [{when: writing.objection == 'the pak is finished', about: an alias after finish}]
+    pass_needs:
+      - {when: op == 'add_blob' and args.key in taken, about: a duplicate key}
+      - {when: op == 'add_alias' and args.source not in taken, about: a missing source}
+      - {when: op == 'add_alias' and args.source == args.key, about: a self-alias}
+      - {when: op == 'add_alias' and writer == 'finished' and is_whole(pak), about: an alias after finish}
     checks:
-      - assert: error == (null if writing.objection == null else 'rejected')
-      - assert: written.faults == 0 and written.stray_payloads == 0
+      - when: op == 'add_blob'
+        assert: error == ('rejected' if args.key in taken else null)
+        fails_as: A blob is {words(error or 'accepted')} under a key that is
+          {words('taken' if args.key in taken else 'free')}.
+      - when: op == 'add_alias'
+        assert: error == (null if may_alias else 'rejected')
+        fails_as: An alias from {args.key} to {args.source} is {words(error or 'accepted')}, where the writer is
+          {words(writer)} and holds {words(taken)}.
+      - when: op in ['open_writer', 'finish']
+        assert: error == null
+        fails_as: The writer crashes in {words(op)}.
+      - {when: op != 'bake', <<: *opens}
+      - {for: {it: "pak.rows if op != 'bake' else []"}, <<: *reads-right}
+      - {for: {it: "pak.rows if op != 'bake' else []"}, <<: *listed-once}
+      - assert: written.stray_payloads == 0
+        fails_as: The bytes of a blob that was rejected are in the finished file.
 
   - id: pak.report
     says: A report's cells, aliases (cells less unique geometries), unique_geometries, ratio (cells for each unique
@@ -633,16 +959,27 @@ invariants:
     why: The report is committed as the record of a bake, so it must be true and must not show anyone's folders.
     needs: [report]
     uses: [bake, read]
+    pass_needs:
+      - when: baked.error == null and baked.blobs > baked.tuples > 1 and baked.cells > baked.tuples
+        about: the report of a bake with aliases and other assets
     checks:
-      - assert: report.given.cells == baked.cells and report.given.unique_geometries == baked.tuples
-          and report.given.aliases == baked.cells - baked.tuples and report.given.blobs == baked.blobs
-          and report.given.failures == 0 and report.given.bytes == baked.bytes
+      - for:
+          truth: >-
+            [['cells', baked.cells], ['aliases', baked.cells - baked.tuples], ['unique_geometries', baked.tuples],
+            ['blobs', baked.blobs], ['failures', 0], ['bytes', baked.bytes]]
+        assert: report.given[truth[0]] == truth[1]
+        fails_as: The report gives {words(truth[0])} as {report.given[truth[0]]}, and it is {truth[1]}.
       - assert: report.given.ratio != null and abs(report.given.ratio - baked.cells / baked.tuples) <= ratio_tolerance
+        fails_as: The report gives the ratio as {report.given.ratio}, and it is {baked.cells / baked.tuples}.
       - assert: report.given.seconds != null and report.given.seconds >= 0
           and report.given.peak_bytes != null and report.given.peak_bytes > 0
+        fails_as: The report gives seconds as {report.given.seconds} and peak_bytes as {report.given.peak_bytes}.
       - assert: report.paths == []
-      - when: fault.how == 'fail' and fault.unreported != []
-        assert: fault.uncounted == []
+        fails_as: The report gives a path away, in {report.paths[0]}.
+      - for: {it: fault.trials}
+        when: args.how == 'fail' and lost_source(it)
+        assert: it.failures > 0
+        fails_as: "{event(it)} is missing from the report, which counts no failures."
 
   - id: pak.fnv
     says: The id is 64-bit FNV-1a over little-endian environment u32, structure u16, count u32 and each surface u16,
@@ -651,17 +988,22 @@ invariants:
     needs: [fnv]
     uses: [identity, bake, read]
     pass_needs:
-      - {when: op == 'identity' and hash.wrong == 0, about: the id of a tuple}
-      - {when: not baked.host_ids and pak.whole, about: reading the id that a payload carries}
+      - {when: "op == 'identity' and ids.given != []", about: the id of a tuple}
+      - {when: not baked.host_ids and is_whole(pak), about: reading the id that a payload carries}
       - {when: not baked.host_ids and baked.collisions > 0, about: a bake of two tuples with one id}
     checks:
-      - when: op == 'identity'
-        assert: hash.wrong == 0
-      - assert: hash.first == expect.id
-      - when: not baked.host_ids and pak.error == null
-        assert: pak.wrong_ids == 0
+      - for: {it: "ids.given if op == 'identity' else []"}
+        assert: it.id.upper() == fnv(it.tuple)
+        fails_as: The tuple {it.tuple} has the id {it.id}, and should have {fnv(it.tuple)}.
+      - assert: ids.given[0].id.upper() == expect.id
+        fails_as: The id is {ids.given[0].id}, and the published one is {expect.id}.
+      - for: {it: "[] if baked.host_ids else served"}
+        when: "'fnv' in it"
+        assert: (it.id or '').upper() == it.fnv
+        fails_as: Key {name(it)} carries the id {it.id}, and its tuple has {it.fnv}.
       - when: not baked.host_ids and baked.collisions > 0
         assert: baked.error == 'collision'
+        fails_as: Two meshes have one id, and the bake does not refuse them. A game that caches by id will mix them up.
 
   - id: pak.legacy
     says: The legacy helper starts at 17, takes h * 31 + v modulo 2^64 over environment, structure and surfaces, and
@@ -670,15 +1012,17 @@ invariants:
     needs: [fnv]
     uses: [legacy_identity, bake, read]
     pass_needs:
-      - {when: op == 'legacy_identity' and hash.wrong == 0, about: the legacy id of a tuple}
-      - {when: baked.legacy_collisions > 0 and pak.whole, about: reading two cells that the legacy hash confuses}
+      - {when: "op == 'legacy_identity' and ids.given != []", about: the legacy id of a tuple}
+      - {when: baked.legacy_collisions > 0 and is_whole(pak), about: reading two cells that the legacy hash confuses}
     checks:
-      - when: op == 'legacy_identity'
-        assert: hash.wrong == 0
-      - assert: hash.first == expect.legacy
-      - when: baked.legacy_collisions > 0 and not baked.host_ids
-        assert: pak.crossed == 0
+      - for: {it: "ids.given if op == 'legacy_identity' else []"}
+        assert: it.id.upper() == legacy(it.tuple)
+        fails_as: The tuple {it.tuple} has the legacy id {it.id}, and should have {legacy(it.tuple)}.
+      - assert: ids.given[0].id.upper() == expect.legacy
+        fails_as: The legacy id is {ids.given[0].id}, and the published one is {expect.legacy}.
+      - {for: {it: "served if baked.legacy_collisions > 0 and not baked.host_ids else []"}, <<: *own-payload}
       - assert: baked.error == expect.error
+        fails_as: The bake refuses two cells that only the legacy hash confuses.
 
 scenarios:
   - name: id-vectors
@@ -801,9 +1145,18 @@ scenarios:
         do: [open_stale: {what: =what, bit: =bit}]
 
   - name: every-point
-    about: A failure, a cancellation and a kill at each pause point of the smallest bake.
+    about: A failure, a cancellation and a kill at each point of the smallest bake.
     for: {how: [fail, cancel, kill]}
     example: [interrupt: {how: =how}]
+
+  - name: power-cuts
+    about: The states that a kill or a power cut could leave, of a pak of one write and of a pak of several.
+    for: {how: [kill, power_cut]}
+    example:
+      - for: {old: [true, false]}
+        do:
+          - interrupt: {how: =how, count: 0, old: =old}
+          - interrupt: {how: =how, count: 0, old: =old, crowd: 3, shapes: 3, size: 9000}
 
   - name: every-point-with-more
     about: The same with aliases, other assets, several writes and several workers, and with no old file.
@@ -821,23 +1174,20 @@ scenarios:
           size: 9000
 
   - name: every-write
-    needs: [host-files]
+    about: Damage after each write of a small pak, and all through one of 60 blobs and over a megabyte.
     example:
-      - interrupt: {how: full, part: 0.5}
-      - interrupt: {how: spoil, part: 0.5, at: 0.5}
+      - interrupt: {how: spoil, at: 0.5, size: 9000}
+      - interrupt: {how: spoil, spread: 8, crowd: 60, shapes: 60, size: 18000}
 
   - name: every-write-with-more
-    needs: [host-files]
     effort: normal
     example:
-      - for: {part: [0, 0.5]}
-        do: [interrupt: {how: full, part: =part, crowd: 2, shapes: 2, size: 9000}]
+      - interrupt: {how: full, old: false, crowd: 2, shapes: 2, size: 9000}
       - for: {at: [0, 0.3, 0.6, 1]}
-        do: [interrupt: {how: spoil, part: 0.5, at: =at, crowd: 2, shapes: 2, size: 9000}]
+        do: [interrupt: {how: spoil, at: =at, crowd: 2, shapes: 2, size: 9000}]
 
   - name: full-disk
-    needs: [failing-writes]
-    example: [starve: {count: 6, crowd: 4, shapes: 3, size: 9000}]
+    example: [interrupt: {how: full, part: 0.5, crowd: 4, shapes: 3, size: 9000}]
 
   - name: two-at-once
     when: not inputs.serial_bakes
@@ -885,7 +1235,7 @@ scenarios:
     steps: 16
 
   - name: identities
-    property: {identity: 3, legacy_identity: 1}
+    property: {identity: 5, same_identity: 1, legacy_identity: 2}
     cases: 20
     steps: 12
 

@@ -30,7 +30,7 @@ async function typed(action) {
 }
 
 class FullPak extends PakAdapter {
-  static capabilities = ["host-files", "host-identity", "receipts", "writer", "report", "fnv"];
+  static capabilities = ["host-identity", "receipts", "writer", "report", "fnv"];
 
   identity({ tuple }) {
     return fnv(tuple);

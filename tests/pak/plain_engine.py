@@ -7,6 +7,7 @@ for a cancellation only now and then, and keeps a log beside the pak.
 
 import hashlib
 import json
+import mmap
 import os
 import shutil
 import tempfile
@@ -60,6 +61,8 @@ class Plain(PakAdapter):
         try:
             with os.fdopen(fd, "wb") as file:
                 file.write(data)
+                file.flush()
+                os.fsync(fd)
             if Path(temporary).read_bytes() != data:
                 raise Rejected("failed")
             os.replace(temporary, path)
@@ -95,10 +98,12 @@ class Plain(PakAdapter):
 
 
 class WithHostFiles(Plain):
+    """The claim is of no use now, and does no harm."""
+
     capabilities = ("host-files",)
 
 
-class KeepsBackup(WithHostFiles):
+class KeepsBackup(Plain):
     """Correct too: a bake over an old pak leaves a copy of it."""
 
     def publish(self, path, data):
@@ -118,6 +123,49 @@ class LocksWithFolder(Plain):
             super().bake(path, source, version, workers)
         finally:
             os.rmdir(f"{path}.lock")
+
+
+class StagesThroughMmap(Plain):
+    """Correct too, though no write of it can be failed."""
+
+    def publish(self, path, data):
+        fd, temporary = tempfile.mkstemp(dir=os.path.dirname(path))
+        try:
+            os.ftruncate(fd, len(data))
+            with mmap.mmap(fd, 0) as memory:
+                memory[:] = data
+                memory.flush()
+            os.replace(temporary, path)
+        finally:
+            os.close(fd)
+            Path(temporary).unlink(missing_ok=True)
+
+
+class SyncsTheFolder(Plain):
+    """Correct too: it reports a failure to make the rename last, with the new pak in place."""
+
+    def publish(self, path, data):
+        super().publish(path, data)
+        folder = os.open(os.path.dirname(path), os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+class LocksToPublish(Plain):
+    """Correct too: bakes extract side by side, and wait for each other to write through one temporary name."""
+
+    def publish(self, path, data):
+        import fcntl
+
+        with open(f"{path}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            super().publish(f"{path}.new", data)
+            try:
+                os.replace(f"{path}.new", path)
+            finally:
+                Path(f"{path}.new").unlink(missing_ok=True)
 
 
 # ---- Wrong from here on.
@@ -141,8 +189,32 @@ class DeafAmongAssets(Plain):
         return call(subject) if call == source.extract_asset else super().ask(source, call, subject)
 
 
+class SharesItsTemporaryName(Plain):
+    """No source call falls inside its writing, so only a rival at a file call can meet the name."""
+
+    def publish(self, path, data):
+        super().publish(f"{path}.new", data)
+        os.replace(f"{path}.new", path)
+
+
+class LeaksWhenCancelledLate(Plain):
+    """No source call falls between its two last looks for a cancellation."""
+
+    def publish(self, path, data):
+        if self.source.cancelled.is_set():
+            raise Rejected("cancelled")
+        Path(f"{path}.part").write_bytes(data)
+        if self.source.cancelled.is_set():
+            raise Rejected("cancelled")
+        os.replace(f"{path}.part", path)
+
+    def bake(self, path, source, version, workers):
+        self.source = source
+        super().bake(path, source, version, workers)
+
+
 class InPlace(Plain):
-    """No source call falls inside its write, so only a write that really fails can show the fault."""
+    """No source call falls inside its write."""
 
     def publish(self, path, data):
         Path(path).write_bytes(data)

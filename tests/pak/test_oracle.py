@@ -1,18 +1,29 @@
 import zlib
-from random import Random
 
 import pytest
 
+from fe_conformance.engine.generate import Cases
+from fe_conformance.engine.target import find_target
 from fe_conformance.observers.pak.catalogue import payload
-from fe_conformance.observers.pak.collisions import confusable_pairs
-from fe_conformance.observers.pak.legal import legal
 from fe_conformance.observers.pak.observer import PakObserver
 from fe_conformance.observers.pak.reading import absent_keys
 from fe_conformance.observers.pak.tuples import U32, Shape, fnv, legacy, neighbours
-from fe_conformance.steps import Reply, Setup, Step
+from fe_conformance.spec.catalog import Catalog
+from fe_conformance.steps import Claim, Reply, Step
 
-INPUTS = {"cell_type": 3, "other_types": [1], "fixed_version": True, "serial_bakes": True}
-SETUP = Setup("pak", "default", {}, [], {"report": {}}, INPUTS)
+
+@pytest.fixture(scope="module")
+def target():
+    suite = Catalog().suite("pak")
+    inputs = {"fixed_version": True, "serial_bakes": True}
+    claim = Claim("pak", list(suite.adapter_operations), None, {"report": {}, "writer": {}}, inputs)
+    return find_target(suite, "default", suite.profiles["default"].params, [claim])
+
+
+@pytest.fixture(scope="module")
+def catalogues(target):
+    cases = Cases(target, target.suite.scenarios["catalogues"], 0, "normal")
+    return [{Shape.of(cell) for cell in step.args["cells"]} for steps in cases for step in steps if step.op == "bake"]
 
 
 def test_the_published_pairs_collide():
@@ -33,10 +44,9 @@ def test_the_published_pairs_collide():
         lambda it: (it.environment, it.structure, it.surfaces[:16]),
     ],
 )
-def test_generated_pairs_differ_and_confuse_weak_hashes(weak):
-    pairs = [pair for seed in range(10) for pair in confusable_pairs(Random(seed), 8)]
-    assert all(one != other for one, other in pairs)
-    assert any(weak(one) == weak(other) for one, other in pairs)
+def test_generated_catalogues_confuse_weak_hashes(weak, catalogues):
+    long_enough = [{it for it in shapes if len(it.surfaces) > 1} for shapes in catalogues]
+    assert sum(len(set(map(weak, shapes))) < len(shapes) for shapes in long_enough) >= 5
 
 
 def test_twin_payloads_differ_with_one_length_and_checksum():
@@ -66,24 +76,24 @@ def test_no_surfaces_is_a_neighbour_of_one_zero():
         ("https://example.com/a/b", False),
     ],
 )
-def test_paths_in_a_report_are_told_from_other_text(text, is_path):
+def test_paths_in_a_report_are_told_from_other_text(text, is_path, target):
     seen = {"baked": {"host_ids": False, "collisions": 0}, "searched": 0}
-    facts = PakObserver(SETUP).observe(Step("bake"), Reply(result={"notes": [{"a": text}]}), seen)
+    facts = PakObserver(target.setup).observe(Step("bake"), Reply(result={"notes": [{"a": text}]}), seen)
     assert facts["report"]["paths"] == [text] * is_path
 
 
-def test_steps_that_the_engine_never_promised_to_take_are_illegal():
+def test_steps_that_the_engine_never_promised_to_take_are_illegal(target):
     blob, alias = Step("add_blob", {"key": 0}), Step("add_alias", {"key": 1, "source": 0})
     bake = {"crowd": 1, "shapes": 1, "assets": 0, "size": 64}
-    assert legal(SETUP, [Step("open_writer"), blob, Step("finish"), alias, Step("interrupt", bake | {"how": "kill"})])
+    assert target.legal([Step("open_writer"), blob, Step("finish"), alias, Step("interrupt", bake | {"how": "kill"})])
     for steps in (
         [blob],
         [Step("open_writer"), Step("finish")],
         [Step("open_writer"), Step("restart"), blob],
         [Step("open_stale", {"what": "version"})],
         [Step("interrupt", bake | {"how": "rival"})],
-        [Step("interrupt", bake | {"how": "spoil"})],
+        [Step("interrupt", bake | {"how": "kill", "assets": 1000, "size": 1000000})],
         [Step("bake", bake | {"cells": [], "host_ids": True})],
         [Step("bake", bake | {"cells": [], "host_ids": False, "crowd": 0})],
     ):
-        assert not legal(SETUP, steps)
+        assert not target.legal(steps)

@@ -4,13 +4,10 @@ import pytest
 
 from fe_conformance.engine.job import plan_job, tasks_of
 from fe_conformance.engine.runner import open_runner
-from fe_conformance.observers import disk
 from fe_conformance.spec.config import Config
 from support import check, ids_with, problems, write
 
 ENGINES = Path(__file__).parent / "plain_engine.py"
-IN_PLACE = Path(__file__).parent / "in_place.py"
-needs_failing_writes = pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
 
 
 def outcomes(impl, scenario, **options):
@@ -23,19 +20,14 @@ def outcomes(impl, scenario, **options):
 def test_a_correct_engine_of_another_design_passes_every_invariant_that_needs_no_claim():
     verdict = check(suites=["pak"], impl=f"{ENGINES}:WithHostFiles")
     assert problems(verdict) == []
-    assert len(ids_with(verdict, "passed")) == 14
-
-
-def test_a_backup_of_the_old_pak_is_not_litter():
-    (outcome,) = outcomes(f"{ENGINES}:KeepsBackup", "every-point")
-    assert outcome.checks["pak.cleanup"] > 0
-    assert not outcome.failures
+    assert len(ids_with(verdict, "passed")) == 15
 
 
 def test_a_folder_that_a_kill_left_does_not_stop_the_later_kills():
     (outcome,) = outcomes(f"{ENGINES}:LocksWithFolder", "every-point")
     assert not outcome.failures
-    assert outcome.tally["faults that fired (kill)"] == len(["header", "extract"])
+    log, pak = ["truncate", "write"], ["create", "write", "sync", "rename"]
+    assert outcome.tally["faults that fired (kill)"] == len(["header", "extract", "lock", *log, *pak, "unlock"])
 
 
 @pytest.mark.parametrize(
@@ -48,24 +40,15 @@ def test_a_folder_that_a_kill_left_does_not_stop_the_later_kills():
         ("DeafAmongAssets", "long-cancel", "pak.cancel"),
         ("RefusesOnlyOlder", "every-blob", "pak.stale"),
         ("RefusesOnlyNewer", "every-blob", "pak.stale"),
-        pytest.param("InPlace", "full-disk", "pak.atomic", marks=needs_failing_writes),
+        ("SharesItsTemporaryName", "two-at-once", "pak.cleanup"),
+        ("InPlace", "full-disk", "pak.atomic"),
+        ("LeaksWhenCancelledLate", "every-point", "pak.cleanup"),
         pytest.param("Dated", "same-later", "pak.deterministic", marks=pytest.mark.slow),
     ],
 )
-def test_a_wrong_engine_fails_without_any_capability(engine, scenario, invariant):
+def test_a_wrong_engine_fails_without_any_capability(engine, scenario, invariant, unshrunk):
     (outcome,) = outcomes(f"{ENGINES}:{engine}", scenario, only=[invariant])
     assert invariant in outcome.failures
-
-
-def statuses(impl, *scenarios):
-    return {
-        it.invariant: it.status for it in check(suites=["pak"], impl=impl, scenarios=list(scenarios)).report.results
-    }
-
-
-@pytest.mark.parametrize("engine", ["PastTheWrappers", "WithoutWrappers"])
-def test_a_bake_whose_last_writes_are_not_seen_does_not_pass(engine):
-    assert statuses(f"{IN_PLACE}:{engine}", "every-point", "full-disk")["pak.atomic"] in ("unsupported", "failed")
 
 
 @pytest.mark.parametrize(
@@ -78,8 +61,11 @@ def test_a_bake_whose_last_writes_are_not_seen_does_not_pass(engine):
         ("Plain", "identities", "pak.identity"),
     ],
 )
-def test_a_promise_that_was_not_put_to_the_test_is_unsupported(engine, scenario, invariant):
-    assert statuses(f"{ENGINES}:{engine}", scenario)[invariant] == "unsupported"
+def test_a_promise_that_was_not_put_to_the_test_does_not_pass(engine, scenario, invariant, unshrunk):
+    verdict = check(suites=["pak"], impl=f"{ENGINES}:{engine}", scenarios=[scenario])
+    (result,) = (it for it in verdict.report.results if it.invariant == invariant)
+    assert result.checks > 0
+    assert result.status in ("unsupported", "not-exercised")
 
 
 @pytest.mark.parametrize(("engine", "caught"), [("CountsNoFailure", True), ("CountsItsFailures", False)])
@@ -99,7 +85,9 @@ def test_a_ratio_that_is_rounded_from_halfway_passes(tmp_path):
                 return report | {"ratio": round(report["ratio"], 1)}
     """
     write(
-        tmp_path, "specs/more.yaml", "{extends: pak, scenarios: [{name: half, example: [bake: {crowd: 5, shapes: 4}]}]}"
+        tmp_path,
+        "specs/more.yaml",
+        "{extends: pak, scenarios: [{name: half, example: [bake: {crowd: 5, shapes: 4, assets: 1}]}]}",
     )
     impl = f"{write(tmp_path, 'rounds.py', engine)}:Rounds"
     verdict = check(suites=["pak"], impl=impl, specs=[str(tmp_path / "specs")], scenarios=["half"])
@@ -122,6 +110,8 @@ def test_a_silent_collision_shrinks_to_two_cells(name):
 
 def test_every_point_of_a_bake_meets_a_failure_a_cancellation_and_a_kill():
     (outcome,) = outcomes("reference", "every-point")
-    points = ["header", "open lock", "open file", "extract", "write body", "write header", "sync", "rename", "remove"]
+    points = ["header", "extract", "lock", "create", "write body", "write header", "sync", "rename", "unlock"]
     assert not outcome.failures
-    assert outcome.tally == {f"faults that fired ({how})": len(points) for how in ("fail", "cancel", "kill")}
+    assert [outcome.tally[f"faults that fired ({how})"] for how in ("fail", "kill")] == [len(points)] * 2
+    # The reference looks for a cancellation for the last time before it renames.
+    assert outcome.tally["faults that fired (cancel)"] == points.index("rename")

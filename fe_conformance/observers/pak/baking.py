@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 
+from fe_conformance.observers import disk
 from fe_conformance.observers.pak.catalogue import Catalogue
 from fe_conformance.observers.pak.engine import Engine, error_type
 from fe_conformance.observers.pak.reading import Reading
 from fe_conformance.observers.pak.tuples import U16, Fields, Shape, legacy
-from fe_conformance.steps import Json, Reply, Setup
+from fe_conformance.steps import Json, Reply
 
 _MOST_PAIRS = 32
 
@@ -34,14 +35,14 @@ def source_calls(reply: Reply) -> Json:
     return next((dict(zip(names, it[1:], strict=True)) for it in reply.effects if it[0] == "source"), {})
 
 
-def bake(engine: Engine, setup: Setup, catalogue: Catalogue, args: Json, baked_before: bool) -> tuple[Reply, Json]:
-    contents = catalogue.contents
+def bake(engine: Engine, catalogue: Catalogue, args: Json, baked_before: bool) -> tuple[Reply, Json]:
+    contents, setup = catalogue.contents, engine.setup
     ids: Sequence[Hashable] = catalogue.ids or (engine.ids(catalogue.shapes) if "identity" in setup.operations else [])
-    old, files_before = engine.file(contents.name), engine.listing()
+    old, files_before = engine.file(contents.name), disk.listing(engine.link.directory)
     reply = engine.bake(catalogue.request(args["workers"], args["order"]))
     new, calls = engine.file(contents.name), source_calls(reply)
     id_of = dict(zip(catalogue.shapes, ids, strict=False))
-    seen: Json = {"files": engine.listing(), "twins": _twins(catalogue, id_of)}
+    seen: Json = {"files": disk.listing(engine.link.directory), "twins": _twins(catalogue, id_of)}
     seen["baked"] = {
         "error": error_type(reply),
         "cells": len(catalogue.cells),
@@ -49,10 +50,8 @@ def bake(engine: Engine, setup: Setup, catalogue: Catalogue, args: Json, baked_b
         "keys": len(contents.blob_of),
         "blobs": len(contents.payloads),
         "unique_bytes": sum(map(len, contents.payloads)),
-        "least_bytes": min(map(len, contents.payloads)),
         "bytes": len(new or b""),
         "host_ids": catalogue.host_ids,
-        "ids_unread": ["ids_unread"] in reply.effects,
         "collisions": _repeats(ids),
         "legacy_collisions": _repeats(map(legacy, catalogue.shapes)),
         "kept": new == old,
@@ -63,18 +62,11 @@ def bake(engine: Engine, setup: Setup, catalogue: Catalogue, args: Json, baked_b
     }
     if reply.error and reply.error.type == "collision":
         litter = [name for name, size in seen["files"].items() if size and name not in (*files_before, contents.name)]
-        named = seen["named"] = _named(catalogue, id_of, reply.error.details)
-        seen["refusal"] = {
-            "named": len({it["tuple"] for it in named}) > 1,
-            "ids_equal": bool(ids) and len({it["id"] for it in named}) == 1,
-            "litter": litter if baked_before else [],
-        }
+        cells = _named(catalogue, id_of, reply.error.details)
+        seen["refusal"] = {"cells": cells, "litter": litter if baked_before else []}
     elif not reply.error and "read" in setup.operations:
         reading = Reading(engine, contents)
-        seen |= {"pak": reading.facts("fnv" in setup.capabilities), "picture": reading.picture()}
-        seen["whole"] = reading.whole
-        if "receipts" in setup.capabilities and reading.error is None:
-            seen["receipts"] = reading.receipt_facts()
+        seen |= {"pak": reading.facts(), "whole": reading.whole}
     return reply, seen
 
 

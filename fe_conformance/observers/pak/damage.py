@@ -1,17 +1,13 @@
 """Damages a sound pak, reads it, and mends it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from fe_conformance.observers import disk
 from fe_conformance.observers.pak.catalogue import Contents
 from fe_conformance.observers.pak.engine import Engine
 from fe_conformance.observers.pak.reading import Reading
-from fe_conformance.steps import UNCAUGHT, Json
+from fe_conformance.steps import Json
 
 # A layout may split a payload, as pages and deflate's stored blocks do, so it is looked for a piece at a time.
 _PIECE = 16
-_MOST_PHANTOMS = 64
 
 
 class Damage:
@@ -23,61 +19,46 @@ class Damage:
 
     def blob(self, k: int, at: float, mask: int) -> Json:
         """Gives nothing if the blob cannot be found, or is in the file more than once."""
-        blobs = sorted(self._sound.by_blob)
-        blob = blobs[k % len(blobs)] if blobs else None
-        offset = None if blob is None else self._offset_in(blob, at)
-        if offset is None:
+        blobs = sorted({blob for key, blob in self._contents.blob_of.items() if key in self._sound.answers})
+        if not blobs or (offset := self._offset_in(blob := blobs[k % len(blobs)], at)) is None:
             return {}
-        with self._mending():
-            disk.flip(self._path, offset, mask)
-            after = Reading(self._engine, self._contents)
-        others = [key for key in after.answers if self._contents.blob_of[key] != blob]
-        hurt = {
-            "error": after.error,
-            "answers": sorted({it.kind for place, group in after.by_blob.items() if place == blob for it in group}),
-            "keys": len(after.answers) - len(others),
-            "other_keys": len(others),
-            "bystanders": sum(not after.is_right(key) for key in others),
-            "absent_answers": after.absent_answers,
-        }
-        return {"hurt": hurt, "blob": blob, "offset": offset, "picture": after.picture()}
+        return {"damaged": {"blob": blob, "offset": offset, "pak": self._flipped(offset, mask).facts()}}
 
     def table(self, first: int, count: int, mask: int) -> Json:
+        """Keeps only the readings in which some key gives an answer that it has not given before."""
         offsets = self._outside_payloads()
         offsets = offsets[first % len(offsets) :] if offsets else []
         count = min(count, len(offsets))
-        seen = _nothing_yet()
+        readings: list[Json] = []
+        met: set[object] = set()
         for offset in (offsets[index * len(offsets) // count] for index in range(count)):
-            # The same XOR mends the byte, which is much cheaper than writing the file again.
-            disk.flip(self._path, offset, mask)
-            self._read_damaged(offset, seen)
-            disk.flip(self._path, offset, mask)
+            after = self._flipped(offset, mask)
+            if not met >= (outcomes := {after.error, *after.answers.items()}):
+                met |= outcomes
+                readings.append(self._reading(offset, after))
             if self._engine.crash:
                 break
-        return seen
+        return {"table": {"readings": readings}}
 
     def cut(self, at: float) -> Json:
-        length, seen = disk.position(len(self._sound.data), at), _nothing_yet()
-        with self._mending():
-            if disk.truncate(self._path, length):
-                self._read_damaged(length, seen)
-        return seen
-
-    def _read_damaged(self, offset: int, seen: Json) -> None:
+        if not disk.truncate(self._path, length := disk.position(len(self._sound.data), at)):
+            return {}
         after = Reading(self._engine, self._contents)
-        phantoms = [key for key in after.listed if key not in self._contents.blob_of][:_MOST_PHANTOMS]
-        if phantoms:
-            after.absent |= self._engine.read(self._contents, phantoms).answers
-        misread = any(it.error is None for it in after.absent.values()) or any(
-            it.error is None and (it.payload, it.id) != (sound.payload, sound.id)
-            for it, sound in zip(after.answers.values(), self._sound.answers.values(), strict=False)
-        )
-        table = seen["table"]
-        if not table["tried"] or (misread and not table["misread"]) or after.error == UNCAUGHT:
-            seen |= {"offset": offset, "picture": after.picture()}
-        table["tried"] += 1
-        table["misread"] += [offset] * misread
-        table["crashed"] += [offset] * (self._engine.crash is not None)
+        self._path.write_bytes(self._sound.data)
+        return {"table": {"readings": [self._reading(length, after)]}}
+
+    def _reading(self, offset: int, after: Reading) -> Json:
+        pak = after.facts()
+        for row in (it for it in pak["rows"] if "id" in it):
+            row["sound_id"] = self._sound.answers.get(tuple(row["key"]), after.answers[tuple(row["key"])]).id
+        return {"offset": offset, "pak": pak}
+
+    def _flipped(self, offset: int, mask: int) -> Reading:
+        disk.flip(self._path, offset, mask)
+        after = Reading(self._engine, self._contents)
+        # The same XOR mends the byte, which is much cheaper than writing the file again.
+        disk.flip(self._path, offset, mask)
+        return after
 
     def _offset_in(self, blob: int, at: float) -> int | None:
         data, payload = self._sound.data, self._contents.payloads[blob]
@@ -86,7 +67,7 @@ class Damage:
             piece = payload[start : start + _PIECE]
             if data.count(piece) == 1:
                 return data.find(piece) + aim - start
-        receipts = {it.receipt for it in self._sound.by_blob[blob]}
+        receipts = {it.receipt for key, it in self._sound.answers.items() if self._contents.blob_of.get(key) == blob}
         if len(receipts) == 1 and (receipt := receipts.pop()) and 0 <= receipt[0] <= len(data) - max(receipt[1], 1):
             # The payload is stored in another form. The middle of it is data, while its ends may be only framing.
             return receipt[0] + receipt[1] // 2
@@ -101,12 +82,3 @@ class Damage:
             offsets += range(end, start)
             end = start + length
         return offsets
-
-    @contextmanager
-    def _mending(self) -> Iterator[None]:
-        yield
-        self._path.write_bytes(self._sound.data)
-
-
-def _nothing_yet() -> Json:
-    return {"table": {"tried": 0, "misread": [], "crashed": []}}

@@ -3,26 +3,26 @@
 import time
 from typing import Any
 
-from msgspec import to_builtins
-
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers import disk
 from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.pak import baking
-from fe_conformance.observers.pak.catalogue import VERSION, Catalogue, encode
+from fe_conformance.observers.pak.catalogue import VERSION, Catalogue, Contents, Key, encode, other_types, payload
 from fe_conformance.observers.pak.damage import Damage
 from fe_conformance.observers.pak.engine import Engine, error_type
 from fe_conformance.observers.pak.observer import PakObserver
 from fe_conformance.observers.pak.reading import Reading
 from fe_conformance.observers.pak.trials import Trials
 from fe_conformance.observers.pak.tuples import Shape, asked_about
-from fe_conformance.observers.pak.writing import WRITER_OPS, Writing
 from fe_conformance.steps import Json, Reply, Setup, Step
 
 # Only an engine that extracts one at a time waits this long, and no verdict on a correct engine depends on it.
 _STALL_MS = 300
 # The coarsest time stamp in common use is ZIP's.
 _STAMP_SECONDS = 2
+
+_WRITER_OPS = ("open_writer", "add_blob", "add_alias", "finish")
+_WRITER_FILES = (1, 2, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0, 0x10000, 0x01BC0105)
 
 
 class PakDriver(Driver[PakObserver]):
@@ -31,35 +31,37 @@ class PakDriver(Driver[PakObserver]):
         self._last: Catalogue | None = None
         """That of the pak at the destination, if it read back whole. Steps that need one do nothing without."""
         self._baked_at = 0.0
-        self._writing = Writing(setup)
+        self._written = Contents("written.pak", iteration=1)
+        """What the writer's accepted calls describe."""
+        self._finished = False
         self._second: Link | None = None
 
     def drives(self, step: Step) -> bool:
         return step.op not in ("identity", "legacy_identity")
 
     def expand(self, step: Step) -> Json:
-        return {"tuples": asked_about(Shape.of(step.args))}
+        return {"tuples": [shape for _, shape in asked_about(Shape.of(step.args))]}
 
     def probe(self, link: Link) -> None:
         if "bake" not in self.setup.operations:
             return
-        engine = Engine(link)
+        engine = Engine(link, self.setup)
         catalogue = Catalogue(self.setup, {"crowd": 1, "shapes": 1, "assets": 0, "size": 64})
         reply = engine.bake(catalogue.request(1))
         if engine.file(catalogue.contents.name) is None:
             outcome = f"failed ({reply.error.message})" if reply.error else "wrote no file there"
             raise AdapterFault(f"a bake of one cell to the case's directory {outcome}", "Bake to `name` inside it.")
-        engine.restore({})
+        link.disk.lay(engine.folders())
 
     def perform(self, step: Step, link: Link) -> tuple[Reply, Any]:
-        engine = Engine(link)
+        engine = Engine(link, self.setup)
         reply = Reply()
         seen: Json = {}
-        if step.op in WRITER_OPS:
+        if step.op in _WRITER_OPS:
             reply, seen = self._write(engine, step)
         elif step.op == "bake":
             reply, seen = self._bake(engine, step.args)
-        elif step.op in ("interrupt", "starve"):
+        elif step.op == "interrupt":
             seen = self._try_faults(engine, step)
         elif step.op == "restart":
             engine.restart()
@@ -71,7 +73,7 @@ class PakDriver(Driver[PakObserver]):
         searches = args["search"] and "identity" in self.setup.operations
         found = baking.birthday_search(engine, args["search"]) if searches else []
         catalogue = Catalogue(self.setup, args, found)
-        reply, seen = baking.bake(engine, self.setup, catalogue, args, baked_before=self._last is not None)
+        reply, seen = baking.bake(engine, catalogue, args, baked_before=self._last is not None)
         if reply.error is None or not seen["baked"]["kept"]:
             self._last, self._baked_at = catalogue if seen.get("whole") else None, time.time()
         return reply, seen | {"searched": args["search"] if searches else 0}
@@ -85,8 +87,10 @@ class PakDriver(Driver[PakObserver]):
             own = VERSION if what == "version" else contents.iteration
             asked = own ^ 1 << step.args["bit"]
             opened = engine.read(contents, list(contents.blob_of)[:8], **{what: asked})
-            answers = [opened.error] if opened.error else sorted({it.kind for it in opened.answers.values()})
-            return {"stale": {"answers": answers}, "own": own, "asked": asked}
+            answers = (
+                [opened.error] if opened.error else sorted({it.error or "served" for it in opened.answers.values()})
+            )
+            return {"stale": {"answers": answers, "own": own, "asked": asked}}
         damage = Damage(engine, contents)
         seen: Json = getattr(damage, step.op.removeprefix("damage_"))(**step.args)
         return seen
@@ -107,8 +111,8 @@ class PakDriver(Driver[PakObserver]):
         seen: Json = {"again": {"error": error_type(reply), "first_difference": difference}}
         if difference is not None:
             self._last = None
-            if after and "read" in self.setup.operations:
-                seen["picture"] = Reading(engine, catalogue.contents).picture()
+            if after:
+                seen["rebaked"] = Reading(engine, catalogue.contents).facts()
         return seen
 
     def _try_faults(self, engine: Engine, step: Step) -> Json:
@@ -119,27 +123,31 @@ class PakDriver(Driver[PakObserver]):
             return self._second
 
         self._last = None
-        return {"trials": to_builtins(Trials(engine, self.setup, step.args, second_process).run(step.op))}
+        return Trials(engine, step.args, second_process).run()
 
     def _write(self, engine: Engine, step: Step) -> tuple[Reply, Json]:
-        writing = self._writing
-        contents = writing.contents
-        args: Json = {name: writing.key(slot) for name, slot in step.args.items()}
+        contents = self._written
+        args: Json = {name: self._key(slot) for name, slot in step.args.items()}
         if step.op == "open_writer":
             args = {"name": contents.name, "version": VERSION, "iteration": contents.iteration}
         elif step.op == "add_blob":
-            args["payload"] = encode(writing.next_payload())
+            contents.payloads.append(payload(len(contents.payloads), 64))
+            args["payload"] = encode(contents.payloads[-1])
         reply = engine.call(step.op, args)
-        seen: Json = {"writing": {"objection": writing.apply(step)}}
-        if writing.finished and not engine.crash and "read" in self.setup.operations:
-            reading = Reading(engine, contents)
-            counts = reading.facts(with_ids=False)
-            faults = 1 if reading.error else sum(counts[it] for it in ("unlisted", "extra", "failed", "wrong"))
-            seen["written"] = {"faults": faults, "stray_payloads": sum(it in reading.data for it in writing.rejected)}
-            seen["picture"] = reading.picture()
-            if "receipts" in self.setup.capabilities and not faults:
-                seen["receipts"] = reading.receipt_facts()
-        return reply, seen
+        if "key" in args and not reply.error:
+            contents.blob_of[args["key"]] = contents.blob_of.get(args.get("source", ()), len(contents.payloads) - 1)
+        self._finished |= step.op == "finish"
+        if not (self._finished and contents.blob_of and not engine.crash and "read" in self.setup.operations):
+            return reply, {}
+        reading = Reading(engine, contents)
+        rejected = (it for number, it in enumerate(contents.payloads) if number not in contents.blob_of.values())
+        return reply, {
+            "pak": reading.facts(),
+            "written": {"stray_payloads": sum(it in reading.data for it in rejected)},
+        }
+
+    def _key(self, slot: int) -> Key:
+        return (self.setup.inputs["cell_type"], other_types(self.setup)[-1])[slot % 2], _WRITER_FILES[slot // 2]
 
 
 def _common_length(one: bytes, other: bytes) -> int:

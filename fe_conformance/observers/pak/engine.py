@@ -2,22 +2,20 @@
 
 from base64 import b64decode
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from fe_conformance.disk import Files
 from fe_conformance.errors import AdapterFault
-from fe_conformance.observers import disk
 from fe_conformance.observers.base import Link
 from fe_conformance.observers.pak.catalogue import VERSION, Contents, Key
 from fe_conformance.observers.pak.tuples import Fields
-from fe_conformance.steps import UNCAUGHT, Error, Json, Reply
+from fe_conformance.steps import UNCAUGHT, Error, Json, Reply, Setup
 
 _IDS_PER_CALL = 20_000
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """What a read of one key gave."""
 
     error: str | None
@@ -25,13 +23,8 @@ class Answer:
     id: str | None = None
     receipt: tuple[int, ...] | None = None
 
-    @property
-    def kind(self) -> str:
-        return self.error or "served"
 
-
-@dataclass(frozen=True)
-class Opened:
+class Opened(NamedTuple):
     error: str | None
     listed: list[Key]
     answers: dict[Key, Answer]
@@ -52,8 +45,8 @@ def one_each(op: str, asked: int, answers: list[Any]) -> list[Any]:
 class Engine:
     """Made for one step."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, link: Link, setup: Setup) -> None:
+        self.link, self.setup = link, setup
         self.crash: Error | None = None
         """The first exception that escaped the implementation."""
 
@@ -71,9 +64,9 @@ class Engine:
     def resume(self, args: Json) -> Reply:
         return _ended(self.note(self.link.resume(args)))
 
-    def restart(self, env: dict[str, str] | None = None) -> None:
+    def restart(self) -> None:
         self.link.kill()
-        self.note(self.link.begin(env=env))
+        self.note(self.link.begin())
 
     def ids(self, tuples: Iterable[Fields]) -> list[str]:
         """Each tuple's id, or none at all after a crash."""
@@ -99,20 +92,9 @@ class Engine:
         path = self.link.directory / name
         return path.read_bytes() if path.is_file() else None
 
-    def listing(self) -> dict[str, int]:
-        return disk.listing(self.link.directory)
-
-    def snapshot(self) -> dict[str, bytes]:
-        return {name: (self.link.directory / name).read_bytes() for name in self.listing()}
-
-    def restore(self, files: dict[str, bytes]) -> None:
-        """Leaves these files and no others. Folders stay, since the engine may count on one that it made."""
-        for name in self.listing():
-            disk.delete(self.link.directory / name)
-        for name, data in files.items():
-            path = self.link.directory / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+    def folders(self) -> Files:
+        """What is left of the directory when it is emptied, since the engine may count on a folder that it made."""
+        return {name: None for name, content in self.link.disk.files().items() if content is None}
 
 
 def _ended(reply: Reply) -> Reply:

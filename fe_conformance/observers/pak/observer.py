@@ -1,87 +1,69 @@
 """Turns the steps of the `pak` suite into facts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from msgspec import convert
-
 from fe_conformance.observers.base import Observer
 from fe_conformance.observers.pak.engine import one_each
-from fe_conformance.observers.pak.trials import Trial
-from fe_conformance.observers.pak.tuples import Shape, asked_about, fnv, legacy, neighbours
-from fe_conformance.steps import UNCAUGHT, Facts, Json, Reply, Setup, Step
+from fe_conformance.observers.pak.tuples import Shape, asked_about, fnv, legacy
+from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 # Payloads and paks are too large to save in a case, so the driver has already reduced them to these groups.
-_MEASURED = ("baked", "refusal", "pak", "receipts", "again", "stale", "hurt", "table", "writing", "written")
+_MEASURED = ("baked", "refusal", "pak", "again", "stale", "damaged", "table", "written", "fault")
 
 _FIGURES = ("cells", "aliases", "unique_geometries", "ratio", "blobs", "failures", "bytes", "seconds", "peak_bytes")
 _PATH = re.compile(r"[\\/]world\.pak|(?<![\w/:])/[^/\s]+/|\b[A-Za-z]:[\\/](?!/)|\\\\\w|file://")
-_SOURCE_CALLS = ("header", "extract", "asset")
 
-SYMPTOMS: dict[str, Callable[[Trial], object]] = {
-    "torn": lambda it: it.destination in ("gone", "broken"),
-    "unreported": lambda it: it.error is None and it.destination != "new",
-    "uncounted": lambda it: SYMPTOMS["unreported"](it) and it.kind in _SOURCE_CALLS and not it.counted_failures,
-    "replaced": lambda it: (
-        it.error and it.destination != "old" and not (it.changed_by_pause and it.destination == "new")
-    ),
-    "crashed": lambda it: it.error == UNCAUGHT,
-    "littered": lambda it: it.leftovers and it.kind != "remove",
-    "from_afar": lambda it: it.from_afar,
-    "disturbed": lambda it: it.error or it.second_error or it.destination not in ("new", "rival"),
-    "unreaped": lambda it: it.unreaped or it.second_error,
-    "stuck": lambda it: it.next_error,
+
+def _by_payload(setup: Setup, rows: list[Json]) -> list[list[Json]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["want"]].append(row)
+    return list(groups.values())
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "fnv": lambda setup, fields: fnv(Shape(*fields)),
+    "legacy": lambda setup, fields: legacy(Shape(*fields)),
+    "by_payload": _by_payload,
+    "key_name": lambda setup, key: f"{key[0]}:{key[1]:08X}",
 }
-"""The `fault` group's lists, each with the trials that it names."""
 
 
 class PakObserver(Observer):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.ids: dict[Shape, str] = {}
-        """The first id that each tuple was given."""
-        self._before_restart: set[Shape] = set()
-        self.picture: Json | None = None
-        """The keys and ranges of the last pak that was written, before any damage."""
+        self._process = 0
+        self._first: dict[Shape, tuple[str, int]] = {}
+        """The first id that each tuple was given, and in which process."""
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         if step.op in ("identity", "legacy_identity"):
-            return {} if reply.error else self._identities(step, reply.result)
-        if step.op == "restart":
-            self._before_restart = set(self.ids)
+            return {} if reply.error else {"ids": {"given": self._ids(step, reply.result)}}
+        self._process += step.op == "restart"
         facts = {group: seen[group] for group in _MEASURED if group in seen}
-        if step.op in ("bake", "finish"):
-            self.picture = seen.get("picture", self.picture)
-        if step.op == "bake":
+        if "baked" in seen:
             facts["tally"] = _bake_tally(seen)
             if reply.error is None and "report" in self.setup.capabilities:
                 facts["report"] = _report(reply.result or {})
-        if seen.get("trials"):
-            how = step.args.get("how", step.op)
-            facts["fault"] = _fault(how, convert(seen["trials"], list[Trial]))
-            facts["tally"] = {f"faults that fired ({how})": len(seen["trials"])}
+        if "fault" in seen:
+            fired = sum(it["kind"] != "recorded" for it in seen["fault"]["trials"])
+            counts = {f"faults that fired ({step.args['how']})": fired, "crash states judged": seen.get("states")}
+            facts["tally"] = {label: count for label, count in counts.items() if count}
         return facts
 
-    def _identities(self, step: Step, result: list[str]) -> Facts:
-        shape = Shape.of(step.args)
-        asked = asked_about(shape)
-        pairs = list(zip(asked, one_each(step.op, len(asked), result), strict=True))
-        facts: Facts = {}
-        if "fnv" in self.setup.capabilities:
-            oracle = fnv if step.op == "identity" else legacy
-            facts["hash"] = {"first": result[0].upper(), "wrong": sum(id_.upper() != oracle(it) for it, id_ in pairs)}
-        if step.op == "identity":
-            known = len(self.ids)
-            facts["ids"] = {
-                "unstable": [str(it) for it, id_ in pairs if self.ids.setdefault(it, id_) != id_],
-                "repeated": len(pairs) - (len(self.ids) - known),
-                "across_processes": len(self._before_restart.intersection(asked)),
-                "unchanged_by": [
-                    it for it, id_ in zip(neighbours(shape), result[1:], strict=False) if id_ == result[0]
-                ],
-            }
-        return facts
+    def _ids(self, step: Step, result: list[str]) -> list[Json]:
+        asked, given = asked_about(Shape.of(step.args)), []
+        for (change, shape), id_ in zip(asked, one_each(step.op, len(asked), result), strict=True):
+            earlier, process = self._first.get(shape, (None, self._process))
+            if step.op == "identity":
+                self._first.setdefault(shape, (id_, process))
+            fields = [shape.environment, shape.structure, list(shape.surfaces)]
+            restarted = process != self._process
+            given.append({"change": change, "tuple": fields, "id": id_, "earlier": earlier, "restarted": restarted})
+        return given
 
 
 def _bake_tally(seen: Json) -> dict[str, int]:
@@ -101,16 +83,3 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             yield from _texts(item)
-
-
-def _fault(how: str, trials: list[Trial]) -> Json:
-    return {
-        "how": how,
-        "fired": len(trials),
-        "kinds": sorted({it.kind for it in trials}),
-        "at_switch": any(it.kind in ("rename", "link") and it.path == "world.pak" for it in trials),
-        **{name: [it.point for it in trials if shows(it)] for name, shows in SYMPTOMS.items()},
-        "orphaned": sum(bool(it.leftovers) for it in trials) if how == "kill" else 0,
-        "late_calls": max(it.late_calls for it in trials),
-        "calls_left": max(it.calls_left for it in trials),
-    }

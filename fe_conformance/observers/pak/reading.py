@@ -1,7 +1,7 @@
-"""Reads a pak back and holds it against what it should contain."""
+"""Reads a pak back, and sets what each key gave beside what it was given."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection
 from itertools import count, pairwise
 
@@ -11,7 +11,7 @@ from fe_conformance.observers.pak.tuples import U32, fnv
 from fe_conformance.steps import Json
 
 _MOST_READ = 4000
-_ROWS_KEPT = 16
+_MOST_ADDED = 64
 
 
 def absent_keys(present: Collection[Key]) -> list[Key]:
@@ -24,112 +24,54 @@ def absent_keys(present: Collection[Key]) -> list[Key]:
 
 class Reading:
     def __init__(self, engine: Engine, contents: Contents) -> None:
-        self.contents = contents
+        self.contents, self._claims = contents, engine.setup.capabilities
         self.data = engine.file(contents.name) or b""
-        keys = sorted(contents.blob_of)
+        every = keys = sorted(contents.blob_of)
         if len(keys) > _MOST_READ:
             keys = sorted({*keys[:: len(keys) // _MOST_READ + 1], keys[-1], *contents.notable})
-        opened = engine.read(contents, [*keys, *absent_keys(contents.blob_of)])
-        self.error, self.listed = opened.error, opened.listed
-        self.answers = {key: answer for key, answer in opened.answers.items() if key in contents.blob_of}
-        self.absent = {key: answer for key, answer in opened.answers.items() if key not in contents.blob_of}
-        self.by_blob: dict[int, list[Answer]] = defaultdict(list)
-        for key, answer in self.answers.items():
-            self.by_blob[contents.blob_of[key]].append(answer)
-
-    def is_right(self, key: Key) -> bool:
-        return self.answers[key].payload == self.contents.payloads[self.contents.blob_of[key]]
+        self.error, listed, self.answers = engine.read(contents, [*keys, *absent_keys(contents.blob_of)])
+        self._listed = Counter(listed)
+        if self.error is None and listed != every:
+            # A sample must not hide what the whole listing shows.
+            surprises = [key for key in (*every, *listed) if self._listed[key] != (key in contents.blob_of)]
+            descents = [key for pair in pairwise(listed) if pair[0] > pair[1] for key in pair]
+            if added := [key for key in surprises[:_MOST_ADDED] + descents[:2] if key not in self.answers]:
+                self.answers |= engine.read(contents, added).answers
 
     @property
     def whole(self) -> bool:
         """Whether this is a complete pak of those contents."""
-        exact = self.error is None and sorted(self.listed) == sorted(self.contents.blob_of)
-        return exact and all(map(self.is_right, self.answers))
+        blob_of, payloads = self.contents.blob_of, self.contents.payloads
+        exact = self.error is None and self._listed == Counter(blob_of.keys())
+        return exact and all(it.payload == payloads[blob_of[key]] for key, it in self.answers.items() if key in blob_of)
 
-    @property
-    def absent_answers(self) -> list[str]:
-        return sorted({it.kind for it in self.absent.values()})
-
-    def facts(self, with_ids: bool) -> Json:
-        blob_of, payloads = self.contents.blob_of, set(self.contents.payloads)
-        listed = len(blob_of.keys() & self.listed)
-        wrong = [it.payload for key, it in self.answers.items() if it.error is None and not self.is_right(key)]
-        shared = [group for group in self.by_blob.values() if len(group) > 1]
-        return {
-            "error": self.error,
-            "whole": self.whole,
-            "unlisted": len(blob_of) - listed,
-            "extra": len(self.listed) - listed,
-            "failed": sum(it.error is not None for it in self.answers.values()),
-            "wrong": len(wrong),
-            "crossed": sum(it in payloads for it in wrong),
-            "absent_answers": self.absent_answers,
-            "shared": len(shared),
-            "unequal": sum(len({(it.error, it.payload) for it in group}) > 1 for group in shared),
-            "wrong_ids": self._wrong_ids() if with_ids else 0,
-        }
-
-    def _wrong_ids(self) -> int:
-        shapes = self.contents.shapes
-        ids = {blob: fnv(shapes[blob]) for blob in self.by_blob if blob < len(shapes)}
-        return sum(it.error is None and (it.id or "").upper() != ids[blob] for blob in ids for it in self.by_blob[blob])
-
-    def receipt_facts(self) -> Json:
-        served = [it for it in self.answers.values() if it.error is None]
-        lengths = {it.receipt: len(it.payload or b"") for it in served if it.receipt}
-        ranges = sorted({(offset, offset + length) for offset, length, _ in lengths})
-        return {
-            "lacking": sum(it.receipt is None for it in served),
-            "apart": sum(len({it.receipt for it in group if it.receipt}) > 1 for group in self.by_blob.values()),
-            "untrue": sum(not self._is_true(receipt, least) for receipt, least in lengths.items()),
-            "overlapping": sum(start < end for (_, end), (start, _) in pairwise(ranges)),
-            "keys_ascend": all(one < other for one, other in pairwise(self.listed)),
-            "both_signs": any(a[0] == b[0] and (a[1] ^ b[1]) >> 31 for a, b in pairwise(sorted(self.listed))),
-            "blobs_ascend": all(one < other for one, other in pairwise(self._offsets_by_lowest_key())),
-        }
-
-    def _is_true(self, receipt: tuple[int, ...], least: int) -> bool:
-        offset, length, crc = receipt
-        inside = offset >= 0 and length >= least and offset + length <= len(self.data)
-        return inside and zlib.crc32(self.data[offset : offset + length]) == crc & U32
-
-    def _offsets_by_lowest_key(self) -> list[int]:
-        blob_of = self.contents.blob_of
-        blobs = dict.fromkeys(blob_of[key] for key in sorted(blob_of))
-        receipts = (self.by_blob[blob][0].receipt for blob in blobs if blob in self.by_blob)
-        return list(dict.fromkeys(receipt[0] for receipt in receipts if receipt))
-
-    def span(self, answer: Answer) -> tuple[int, int] | None:
-        """Where in the file an answer's bytes lie: by its receipt, or else by looking for them."""
-        if answer.receipt:
-            return answer.receipt[0], answer.receipt[1]
-        start = self.data.find(answer.payload) if answer.payload else -1
-        return None if start < 0 else (start, len(answer.payload or b""))
-
-    def picture(self) -> Json:
-        """A few keys, the faulty ones first, for the viewer. `got` is a payload's place, "other" or an error."""
-        blob_of, notable = self.contents.blob_of, set(self.contents.notable)
-        places = {payload: index for index, payload in enumerate(self.contents.payloads)}
-        wrong = [key for key in self.answers if not self.is_right(key)][: _ROWS_KEPT // 2]
-        involved = {blob_of[key] for key in wrong} | {places.get(self.answers[key].payload or b"") for key in wrong}
-        right = sorted(
-            filter(self.is_right, self.answers), key=lambda key: (blob_of[key] not in involved, key not in notable)
-        )
-        chosen = (wrong + right)[:_ROWS_KEPT]
-        answers = {key: self.answers[key] for key in chosen}
-        answers |= {key: it for key, it in self.absent.items() if it.error != "missing"}
-        order = {key: index for index, key in enumerate(self.listed) if key in answers}
-        rows = [
-            {
-                "key": list(key),
-                "want": blob_of.get(key),
-                "got": it.error or places.get(it.payload or b"", "other"),
-                "listed": key in order,
-                "span": (span := self.span(it)) and list(span),
-                "id": it.id,
-            }
-            for key, it in sorted(answers.items(), key=lambda item: (order.get(item[0], len(self.listed)), item[0]))
-        ]
-        shapes = self.contents.shapes
-        tuples = {str(blob_of[key]): str(shapes[blob_of[key]]) for key in chosen if blob_of[key] < len(shapes)}
+    def facts(self) -> Json:
+        """The rows are in the order of the listing, and those of unlisted keys come last."""
+        blob_of, shapes = self.contents.blob_of, self.contents.shapes
+        numbers = {payload: number for number, payload in enumerate(self.contents.payloads)}
+        lowest = {blob_of[key]: key for key in sorted(blob_of, reverse=True)} if "receipts" in self._claims else {}
+        rows = []
+        for key in dict.fromkeys([*filter(self.answers.__contains__, self._listed), *self.answers]):
+            answer, want = self.answers[key], blob_of.get(key)
+            got = answer.error or numbers.get(answer.payload or b"", "other")
+            row: Json = {"key": list(key), "want": want, "got": got, "listed": self._listed[key]}
+            if answer.payload is not None:
+                row |= {"crc": zlib.crc32(answer.payload), "length": len(answer.payload), **self._place(answer)}
+            if want in lowest:
+                row["lowest_key"] = list(lowest[want])
+            if "fnv" in self._claims and want is not None and want < len(shapes):
+                row |= {"id": answer.id, "fnv": fnv(shapes[want])}
+            rows.append(row)
+        wanted = {it["want"] for it in rows} | {it["got"] for it in rows}
+        tuples = {str(number): str(shape) for number, shape in enumerate(shapes) if number in wanted}
         return {"error": self.error, "bytes": len(self.data), "keys": len(blob_of), "rows": rows, "tuples": tuples}
+
+    def _place(self, answer: Answer) -> Json:
+        """Where in the file an answer's bytes lie: by its receipt, or else by looking for them in a small pak."""
+        if answer.receipt:
+            offset, length, crc = answer.receipt
+            inside = 0 <= offset <= offset + length <= len(self.data)
+            found = zlib.crc32(self.data[offset : offset + length]) if inside else None
+            return {"span": [offset, length], "receipt": [offset, length, crc & U32], "span_crc": found}
+        start = self.data.find(answer.payload) if answer.payload and len(self.answers) < _MOST_ADDED else -1
+        return {} if start < 0 else {"span": [start, len(answer.payload or b"")]}

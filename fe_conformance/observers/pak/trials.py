@@ -1,208 +1,223 @@
 """Bakes one catalogue again and again, each time with a fault at another point, and records what each one left."""
 
-from collections.abc import Callable
-from pathlib import Path
+import errno
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
+from fe_conformance.disk import After, Call, Fail, Kill, Killed
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers import disk
 from fe_conformance.observers.base import Link
 from fe_conformance.observers.pak.baking import source_calls
-from fe_conformance.observers.pak.catalogue import Catalogue
 from fe_conformance.observers.pak.engine import Engine, error_type
-from fe_conformance.observers.pak.reading import Reading
-from fe_conformance.steps import Json, Reply, Setup
+from fe_conformance.observers.pak.rehearsal import Rehearsal
+from fe_conformance.steps import Json, Reply
+
+# A rival that makes no file call for this long is taken to wait for a lock. If it was only slow, the two take turns.
+_WAITING_SECONDS = 0.25
 
 
-class Trial(Struct, omit_defaults=True):
-    """One bake whose fault really happened."""
+class Trial(Struct):
+    """One bake whose fault really happened. The spec describes the fields, under `fault.trials`."""
 
-    call: int
-    """The pause point's number, or the size past which writes were refused."""
-    kind: str
-    path: str = ""
-    during: dict[str, int] = {}
-    """The directory at the pause."""
-    changed_by_pause: bool = False
-    from_afar: bool = False
-    """Whether the paused call renames onto the destination, with no file in the directory that could be its source."""
+    point: str = ""
+    kind: str = ""
+    replaced_before: bool = False
+    from_outside: bool = False
     error: str | None = None
-    counted_failures: bool = False
-    """Whether the bake gave a report that admits a failure."""
-    after: dict[str, int] = {}
+    failures: int = 0
     destination: str = ""
-    """As the bake ended: `old` (which may be no file), `new`, the `rival`'s, `gone` or `broken`."""
     leftovers: list[str] = []
     late_calls: int = 0
     calls_left: int = 0
+    damaged_bytes: int = 0
     second_error: str | None = None
-    """Of the rival's bake, or of the bake after a kill."""
     unreaped: list[str] = []
     next_error: str | None = None
-    """Of the next bake, if that met no fault."""
-
-    @property
-    def point(self) -> str:
-        return f"{self.kind} {self.call}"
+    advice: str = ""
 
 
 class Trials:
-    """One `interrupt` or `starve` step. The method for each `how` gives whether its fault really happened."""
+    """One `interrupt` step."""
 
-    def __init__(self, engine: Engine, setup: Setup, args: Json, second_process: Callable[[], Link]) -> None:
-        self._engine = engine
-        self._args = args
-        self._second_process = second_process
-        self._reaps = "reaps" in setup.capabilities
-        self._older, self._catalogue, self._other = (Catalogue(setup, args, edition=it) for it in (1, 0, 2))
-        self._name = self._catalogue.contents.name
-        self._request = self._catalogue.request(args["workers"])
+    def __init__(self, engine: Engine, args: Json, second_process: Callable[[], Link]) -> None:
+        self._engine, self._disk, self._second_process = engine, engine.link.disk, second_process
+        self._args, self._how = args, args["how"]
+        self._clean = Rehearsal(engine, args)
+        self._request = self._clean.new.request(args["workers"])
+        self._cancel_file = engine.link.enclosure / "cancel"
+        self._trials: list[Trial] = []
+        self._traces: list[Json] = []
 
-    def run(self, op: str) -> list[Trial]:
+    def run(self) -> Json:
         """Leaves no file in the directory."""
-        sound = self._prepare()
-        self._usual_folders = self._folders()
-        trials = [] if not sound else self._starve() if op == "starve" else self._interrupt()
-        self._reset({})
-        return trials
+        if not self._clean.run():
+            return {}
+        states = self._from_recording() if self._how in ("kill", "power_cut") else 0
+        first, count, spread = self._args["first"], self._args["count"], self._args["spread"]
+        if self._how == "spoil" and spread:
+            last = sum(it.kind == "write" and it.path != self._clean.name for it in self._clean.calls)
+            for place in range(spread if last else 0):
+                self._at_file_call(last, (place + 0.75) / spread)
+        elif self._how != "power_cut":
+            sources = 0 if self._how in ("full", "spoil") else self._clean.new.source_calls
+            while count and first <= sources and self._at_source_call(first):
+                first, count = first + 1, count - 1
+            first = max(1, first - sources)
+            for number in range(first, first + count):
+                if not (
+                    self._overlap(number) if self._how == "rival" else self._at_file_call(number, self._args["at"])
+                ):
+                    break
+        self._disk.lay({name: it for name, it in self._clean.start.items() if it is None})
+        fault = self._clean.facts() | {"trials": to_builtins(self._trials)}
+        return {"fault": fault, "traces": self._traces, "states": states}
 
-    def _prepare(self) -> bool:
-        """Bakes undisturbed, to get an old file and to learn what the engine keeps beside a pak, such as a backup."""
-        older = self._clean_bake(self._older, {})
-        if older is None:
-            return False
-        self._start = older if self._args["old"] else {}
-        newer = self._clean_bake(self._catalogue, self._start)
-        if newer is None:
-            return False
-        self._usual_files = {self._name, *self._start, *newer}
-        self._size = len(newer.get(self._name, b""))
-        return True
+    def _from_recording(self) -> int:
+        count, crashes = self._clean.crashes(power=self._how == "power_cut")
+        for destination, crash in crashes.items():
+            trace = self._clean.recording.json(crash)
+            last = f"file call {crash.at} ({self._clean.recording.calls[crash.at - 1]})" if crash.at else "its start"
+            self._trials.append(Trial(f"after {last}", "recorded", destination=destination, advice=trace["advice"]))
+            self._traces.append(trace)
+        return count
 
-    def _clean_bake(self, catalogue: Catalogue, start: dict[str, bytes]) -> dict[str, bytes] | None:
-        """The files that it leaves, or None if it gives no whole pak."""
-        self._engine.restore(start)
-        whole = not self._engine.bake(catalogue.request(1)).error and Reading(self._engine, catalogue.contents).whole
-        return self._engine.snapshot() if whole else None
+    def _at_source_call(self, number: int) -> bool:
+        """Whether to go on to the next."""
+        self._disk.lay(self._clean.start)
+        reply = self._engine.call("bake", self._request | {"plan": {"at": number, "do": "pause", "part": 0}})
+        if reply.paused is None:
+            return self._met_no_fault(reply)
+        if not isinstance(reply.paused, dict) or not isinstance(kind := reply.paused.get("kind"), str):
+            raise AdapterFault(f"a bake paused with {reply.paused!r}", 'Send {"call", "kind"}.')
+        trial = Trial(f"at source call {number} ({kind})", kind, self._is_replaced())
+        if self._how == "kill":
+            return self._record(trial, None)
+        if self._how == "rival":
+            self._bake_rival(trial)
+        answers: Json = {"fail": {"at": number, "do": "fail"}, "cancel": {"cancel": True}, "rival": {}}
+        reply = self._engine.resume(answers[self._how])
+        return (self._how == "fail" and all(it[0] != "fault" for it in reply.effects)) or self._record(trial, reply)
 
-    def _reset(self, files: dict[str, bytes]) -> None:
-        # A folder may be a lock, which a kill or a failed removal would leave in the next bake's way.
-        for folder in self._folders() - self._usual_folders:
-            disk.delete(folder)
-        self._engine.restore(files)
+    def _at_file_call(self, number: int, place: float) -> bool:
+        """A full disk counts only writes, and damage only those to other files than the destination."""
+        trial, met = Trial(), list[Call]()
 
-    def _folders(self) -> set[Path]:
-        return {Path(it) for _, it in disk.walk(self._engine.link.directory) if it.is_dir(follow_symlinks=False)}
+        def before(call: Call) -> Fail | Kill | After | None:
+            if (self._how in ("full", "spoil") and call.kind != "write") or (
+                self._how == "spoil" and call.path == self._clean.name
+            ):
+                return None
+            met.append(call)
+            if len(met) == number:
+                return self._strike(trial, call, place)
+            return Fail(errno.ENOSPC) if self._how == "full" and len(met) > number else None
 
-    def _interrupt(self) -> list[Trial]:
-        first = self._args["first"]
-        trials: list[Trial] = []
-        for call in range(first, first + self._args["count"]):
-            self._reset(self._start)
-            plan = {"at": call, "do": "pause", "part": self._args["part"]}
-            reply = self._engine.call("bake", self._request | {"plan": plan})
-            if reply.paused is None:
-                if trials:
-                    trials[-1].next_error = error_type(reply)
-                break
-            where = reply.paused if isinstance(reply.paused, dict) else {}
-            if not all(isinstance(where.get(field), str) for field in ("kind", "path")):
-                raise AdapterFault(f"a bake paused with {reply.paused!r}", 'Send {"call", "kind", "path"}.')
-            trial = Trial(call, where["kind"], where["path"], self._engine.listing(), not self._is_old())
-            if trial.kind == "rename" and trial.path == self._name:
-                least = sum(map(len, self._catalogue.contents.payloads))
-                trial.from_afar = all(size < least for name, size in trial.during.items() if name != self._name)
-            if getattr(self, f"_{self._args['how']}")(trial):
-                trials.append(trial)
-            if self._engine.crash:
-                break
-        return trials
-
-    def _starve(self) -> list[Trial]:
-        count, trials = self._args["count"], []
-        # Under the limit, Python would leave half-written bytecode beside any module that it first imports.
-        self._engine.restart({"PYTHONDONTWRITEBYTECODE": "1"})
-        for limit in ((self._size - 1) * (count - index) // count for index in range(count)):
-            self._reset(self._start)
-            with disk.failing_writes(self._engine.link.pid, limit):
-                reply = self._engine.bake(self._request)
-            trial = Trial(limit, "limit")
-            self._look(trial, reply)
-            # The whole file cannot fit under the limit, so if it is there, the limit did not reach the writer.
-            if trial.destination != "new":
-                trials.append(trial)
-            if self._engine.crash:
-                break
-        return trials
-
-    def _fail(self, trial: Trial, how: str = "fail") -> bool:
-        reply = self._resume(trial, {"at": trial.call, "do": how})
-        return any(effect[0] == "fault" for effect in reply.effects)
-
-    def _full(self, trial: Trial) -> bool:
-        return self._fail(trial, "full") if trial.kind == "write" else self._pass(trial)
-
-    def _cancel(self, trial: Trial) -> bool:
-        if calls := source_calls(self._resume(trial, {"cancel": True})):
-            trial.late_calls = calls["late"]
-            trial.calls_left = self._catalogue.source_calls - calls["headers"] - calls["extractions"] + calls["late"]
-        return True
-
-    def _spoil(self, trial: Trial) -> bool:
-        # Only at a write: damage that comes after the engine's last look at the file is beyond any engine.
-        if trial.kind != "write" or trial.path == self._name or not trial.during.get(trial.path):
-            return self._pass(trial)
-        offset = disk.position(trial.during[trial.path], self._args["at"])
+        self._disk.lay(self._clean.start)
+        plan = {"at": 0, "do": "pause", "cancel_file": str(self._cancel_file)} if self._how == "cancel" else None
         try:
-            spoiled = disk.flip(self._engine.link.directory / trial.path, offset)
-        except PermissionError:
-            # Windows lets a writer keep everyone else out.
-            return self._pass(trial)
-        self._resume(trial, {})
-        return spoiled
+            with self._disk.before_each(before):
+                reply = self._engine.bake(self._request | {"plan": plan})
+        except Killed as killed:
+            return self._record(trial, None, killed.call)
+        if len(met) < number:
+            return self._met_no_fault(reply)
+        # An adapter removes the file when its engine learns of it. If it never did, it will not at a later call.
+        return not disk.delete(self._cancel_file) and self._record(trial, reply, met[number - 1])
 
-    def _kill(self, trial: Trial) -> bool:
-        self._engine.restart()
-        self._look(trial, Reply())
-        if self._reaps and trial.leftovers:
-            trial.second_error = error_type(self._engine.bake(self._other.request(1)))
-            trial.unreaped = [name for name in self._engine.listing() if name in trial.leftovers]
-        return True
+    def _strike(self, trial: Trial, call: Call, place: float) -> Fail | Kill | After | None:
+        trial.point = f"at file call {len(self._disk.calls) + 1} ({call})"
+        trial.kind, trial.replaced_before = call.kind, self._is_replaced()
+        trial.from_outside = call.kind == "rename" and call.target == self._clean.name and os.path.isabs(call.path)
+        if self._how == "cancel":
+            self._cancel_file.touch()
+        elif self._how == "spoil":
+            # Not at a later call: damage that comes after the engine's last look at the file is beyond any engine.
+            return After(lambda it: self._spoil(trial, it.path, place))
+        elif self._how == "kill":
+            return Kill(self._args["part"])
+        else:
+            return Fail(errno.ENOSPC if self._how == "full" else errno.EIO, self._args["part"])
+        return None
 
-    def _rival(self, trial: Trial) -> bool:
+    def _spoil(self, trial: Trial, name: str, place: float) -> None:
+        size = disk.listing(self._engine.link.directory).get(name, 0)
+        # Windows lets a writer keep everyone else out.
+        with suppress(PermissionError):
+            if size and disk.flip(self._engine.link.directory / name, offset := disk.position(size, place)):
+                trial.point, trial.damaged_bytes = f"at byte {offset:,} of {size:,} in {name}", size
+
+    def _overlap(self, number: int) -> bool:
+        """A rival bakes while the first is held at a file call. If it waits for a lock, the first goes on."""
+
+        def own_calls() -> list[Call]:
+            return [it for it in self._disk.calls if not it.process]
+
+        def turns() -> Iterator[int]:
+            yield 0
+            while len(own_calls()) < number - 1:
+                yield 0
+            made, since = 0, time.monotonic()
+            while time.monotonic() - since < _WAITING_SECONDS:
+                yield 1
+                if len(self._disk.calls) > made:
+                    made, since = len(self._disk.calls), time.monotonic()
+
+        if number > len(self._clean.calls):
+            return False
+        self._disk.lay(self._clean.start)
+        theirs = "bake", self._clean.rival.request(1)
+        replies = self._engine.link.interleave(("bake", self._request), self._second_process(), theirs, turns())
+        reply, second = map(self._engine.note, replies)
+        call = (own_calls() or self._clean.calls)[:number][-1]
+        return self._record(Trial(f"at file call {number} ({call})", call.kind, second_error=error_type(second)), reply)
+
+    def _bake_rival(self, trial: Trial) -> None:
         try:
-            reply = self._engine.note(self._second_process().call("bake", self._other.request(1)))
+            reply = self._engine.note(self._second_process().call("bake", self._clean.rival.request(1)))
         except AdapterFault as fault:
             hint = "Another bake to the same file was paused. If yours take turns, declare the input `serial_bakes`."
             raise AdapterFault(fault.cause, hint) from fault
         trial.second_error = error_type(reply)
-        self._resume(trial, {})
-        if trial.destination == "broken" and Reading(self._engine, self._other.contents).whole:
-            trial.destination = "rival"
-        return True
 
-    def _pass(self, trial: Trial) -> bool:
-        self._engine.resume({})
+    def _record(self, trial: Trial, reply: Reply | None, struck: Call | None = None) -> bool:
+        """With no reply, the process is killed."""
+        if reply is None:
+            self._engine.link.kill()
+        failed = self._how in ("fail", "full")
+        self._traces.append(
+            self._disk.json(0, struck if failed or not reply else None, "failure" if failed else "kill")
+        )
+        files = self._disk.files()
+        trial.leftovers = self._clean.leftovers(files)
+        if reply is None:
+            self._engine.restart()
+            if "reaps" in self._engine.setup.capabilities and trial.leftovers:
+                trial.second_error = error_type(self._engine.bake(self._clean.rival.request(1)))
+                trial.unreaped = sorted(self._disk.files().keys() & trial.leftovers)
+        else:
+            failures = (reply.result or {}).get("failures")
+            trial.error, trial.failures = error_type(reply), failures if isinstance(failures, int) else 0
+            if self._how == "cancel" and (calls := source_calls(reply)):
+                trial.late_calls = calls["late"]
+                trial.calls_left = (
+                    self._clean.new.source_calls - calls["headers"] - calls["extractions"] + calls["late"]
+                )
+        trial.destination = self._clean.destination(files)
+        if trial.destination in ("gone", "broken") and not self._engine.crash:
+            alike = self._clean.crashes(power=False)[1].get(trial.destination)
+            trial.advice = self._traces[-1]["advice"] = self._clean.recording.advice(alike) if alike else ""
+        self._trials.append(trial)
+        return not self._engine.crash
+
+    def _met_no_fault(self, reply: Reply) -> bool:
+        if self._trials:
+            self._trials[-1].next_error = error_type(reply)
         return False
 
-    def _resume(self, trial: Trial, args: Json) -> Reply:
-        reply = self._engine.resume(args)
-        self._look(trial, reply)
-        return reply
-
-    def _look(self, trial: Trial, reply: Reply) -> None:
-        trial.error = error_type(reply)
-        failures = (reply.result or {}).get("failures")
-        trial.counted_failures = isinstance(failures, int) and failures > 0
-        trial.after = self._engine.listing()
-        trial.leftovers = [name for name in trial.after if name not in self._usual_files]
-        if self._is_old():
-            trial.destination = "old"
-        elif self._name not in trial.after:
-            trial.destination = "gone"
-        else:
-            trial.destination = "new" if Reading(self._engine, self._catalogue.contents).whole else "broken"
-
-    def _is_old(self) -> bool:
-        return self._engine.file(self._name) == self._start.get(self._name)
+    def _is_replaced(self) -> bool:
+        return self._engine.file(self._clean.name) != self._clean.start.get(self._clean.name)

@@ -66,6 +66,6 @@ def neighbours(shape: Shape) -> dict[str, Shape]:
     return {change: other for change, other in near.items() if other != shape}
 
 
-def asked_about(shape: Shape) -> list[Shape]:
+def asked_about(shape: Shape) -> list[tuple[str, Shape]]:
     """What an `identity` step sends: the tuple, its neighbours, and the tuple again."""
-    return [shape, *neighbours(shape).values(), shape]
+    return [("none", shape), *neighbours(shape).items(), ("none", shape)]

@@ -1,10 +1,11 @@
 // The host and the adapter base of the `pak` suite.
 
+import { existsSync, unlinkSync } from "node:fs";
+import { constants } from "node:os";
 import { join } from "node:path";
 
 import { Adapter, Rejected } from "./adapter.mjs";
 import { fromBase64, toBase64 } from "./bytes.mjs";
-import { HostFiles } from "./files/host-files.mjs";
 
 /** The error to throw when the cells with these file ids have different tuples and one id. */
 export const collision = (first, second) =>
@@ -12,26 +13,44 @@ export const collision = (first, second) =>
 
 const asText = (id) => (typeof id === "string" ? id : id.toString(16).toUpperCase().padStart(16, "0"));
 
+// While a bake is held at a file call, the harness can reach it only through the disk.
+function cancelByFile(cancellation, path) {
+  const { signal } = cancellation;
+  const aborted = () => {
+    if (existsSync(path)) {
+      unlinkSync(path);
+      cancellation.abort();
+    }
+    return Reflect.get(AbortSignal.prototype, "aborted", signal);
+  };
+  Object.defineProperty(signal, "aborted", { get: aborted });
+  signal.throwIfAborted = () => {
+    if (aborted()) throw signal.reason;
+  };
+}
+
 /**
  * The game's data for one bake. Each method may throw an I/O error. A tuple is `[environment, structure, [surfaces]]`,
  * and a key is `[asset type, file id]`.
  */
 class Source {
   #sent;
-  #files;
+  #session;
+  #pauseAt;
+  #cancellation = new AbortController();
   #tupleOf;
   #indexOf;
   #assets;
   #asked = { header: new Set(), extract: new Set(), asset: new Set() };
   #calls = { header: 0, extract: 0, asset: 0 };
-  #failures = new Map();
+  #failing = null;
   #late = 0;
   #idsRead = false;
   #extracted = 0;
   #stalled = false;
   #wake = null;
 
-  constructor(sent, files, signal) {
+  constructor(sent, plan, session) {
     this.iteration = sent.iteration;
     this.cellType = sent.cell_type;
     /** File ids, in no particular order. */
@@ -39,11 +58,13 @@ class Source {
     /** The keys of the other assets. */
     this.assets = sent.assets.map(([type, fileId]) => [type, fileId]);
     /** An AbortSignal for the bake's cancellation. */
-    this.signal = signal;
+    this.signal = this.#cancellation.signal;
+    if (plan?.cancel_file) cancelByFile(this.#cancellation, plan.cancel_file);
     /** Under `host-identity`: when this is not null, the bake must use it in place of its own hash. */
     this.identity = sent.ids && ((tuple) => this.#identity(tuple));
     this.#sent = sent;
-    this.#files = files;
+    this.#session = session;
+    this.#pauseAt = plan?.at;
     this.#tupleOf = new Map(sent.cells.map((fileId, i) => [fileId, sent.tuples[sent.cell_tuples[i]]]));
     this.#indexOf = new Map(sent.tuples.map((tuple, i) => [String(tuple), i]));
     this.#assets = new Map(sent.assets.map(([type, fileId, payload]) => [String([type, fileId]), payload]));
@@ -95,21 +116,23 @@ class Source {
     this.#calls[kind]++;
     this.#asked[kind].add(subject);
     this.#late += this.signal.aborted;
+    const call = this.#calls.header + this.#calls.extract + this.#calls.asset;
+    const answer = call === this.#pauseAt ? this.#session.pause({ call, kind }) : {};
+    if (answer.cancel) this.#cancellation.abort();
+    if (answer.do === "fail") {
+      this.#session.effects.push(["fault", call, kind, ""]);
+      this.#failing = `${kind} ${subject}`;
+    }
     // Bad data stays bad, so that an engine which retries still has to report it.
-    const failure = this.#failures.size && this.#failures.get(`${kind} ${subject}`);
-    if (failure) throw failure;
-    try {
-      this.#files.point(kind, "");
-    } catch (error) {
-      this.#failures.set(`${kind} ${subject}`, error);
-      throw error;
+    if (this.#failing && this.#failing === `${kind} ${subject}`) {
+      throw Object.assign(new Error(`EIO: i/o error, ${kind}`), { code: "EIO", syscall: kind, errno: -constants.errno.EIO });
     }
     return answers.get(subject);
   }
 }
 
 /**
- * Extend this. Claiming `host-files` is enough to have the calls of `node:fs` wrapped.
+ * Extend this.
  *
  * - `identity({tuple})`: the id by which the bake shares this tuple, as text or a BigInt. Under `fnv`, so is
  *   `legacyIdentity`.
@@ -126,8 +149,6 @@ class Source {
  */
 export class PakAdapter extends Adapter {
   static suite = "pak";
-  #cancellation = null;
-  #files = new HostFiles({ ...this.session, pause: (where) => this.#pause(where) });
 
   /** Let go of the open pak. */
   close() {}
@@ -141,17 +162,13 @@ export class PakAdapter extends Adapter {
   }
 
   async serveBake({ name, version, workers, source: sent, plan }) {
-    const { signal } = (this.#cancellation = new AbortController());
-    const source = new Source(sent, this.#files, signal);
-    this.#files.arm(plan);
-    if (this.claims("host-files")) this.#files.install();
+    const source = new Source(sent, plan, this.session);
     try {
       return (await this.bake({ path: this.#path(name), source, version, workers })) ?? null;
     } catch (error) {
-      if (signal.aborted && error?.name === "AbortError") throw new Rejected("cancelled");
+      if (error?.name === "AbortError" && source.signal.aborted) throw new Rejected("cancelled");
       throw error?.syscall ? new Rejected("failed", error.message) : error;
     } finally {
-      this.#files.uninstall();
       this.session.effects.push(...source.effects());
     }
   }
@@ -187,12 +204,6 @@ export class PakAdapter extends Adapter {
       if (error instanceof Rejected) return { error: error.type };
       throw error;
     }
-  }
-
-  #pause(where) {
-    const answer = this.session.pause(where);
-    if (answer.cancel) this.#cancellation.abort();
-    return answer;
   }
 
   #path(name) {

@@ -58,7 +58,6 @@ class Meshes:
 class Reference(PakAdapter):
     capabilities: ClassVar[Collection[str]] = (
         "fnv",
-        "host-files",
         "host-identity",
         "reaps",
         "receipts",

@@ -13,9 +13,6 @@ async function typed(action) {
 }
 
 class MyPak extends PakAdapter {
-  // This lets the harness fail or pause each call of node:fs. Your engine needs no change for it.
-  static capabilities = ["host-files"];
-
   // A tuple is [environment, structure, [surfaces]].
   identity({ tuple }) {
     return identity(tuple);

@@ -1,7 +1,8 @@
 """Faults in how the new file takes the old one's place."""
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import islice
 from typing import Self
 
 from fe_reference.mutants import mutant
@@ -9,6 +10,7 @@ from fe_reference.pak.adapter import Reference
 from fe_reference.pak.bake import Bake, Job
 from fe_reference.pak.errors import Corrupt
 from fe_reference.pak.staging import Staging
+from fe_reference.pak.writer import PakWriter
 
 
 @mutant("pak.in-place", "pak.atomic", "pak.preserve")
@@ -35,6 +37,46 @@ class DeletesFirst(Reference):
                 with suppress(FileNotFoundError):
                     os.remove(self.destination)
                 super().publish()
+
+
+class _Unsynced(Bake):
+    def write(self, path: str, jobs: list[Job]) -> int:
+        with open(path, "wb") as file, closing(self.extract_all(jobs)) as extracted:
+            writer = self.writer(file, self.stamp)
+            for job, blob in extracted:
+                self.store(writer, job.keys, blob)
+            return writer.finish()
+
+
+@mutant("pak.no-sync", "pak.power_cut")
+class NoSync(Reference):
+    """Renames a file that it never synced."""
+
+    baker = _Unsynced
+
+
+@mutant("pak.syncs-too-late", "pak.power_cut")
+class SyncsTooLate(Reference):
+    """Syncs the file after it has renamed it."""
+
+    class baker(_Unsynced):
+        class staging(Staging):
+            def publish(self) -> None:
+                super().publish()
+                with open(self.destination, "r+b") as file:
+                    os.fsync(file.fileno())
+
+
+@mutant("pak.syncs-before-header", "pak.power_cut")
+class SyncsBeforeHeader(Reference):
+    """Syncs the blobs, and then writes the table and the header."""
+
+    class baker(_Unsynced):
+        class writer(PakWriter):
+            def finish(self) -> int:
+                self._file.flush()
+                os.fsync(self._file.fileno())
+                return super().finish()
 
 
 @mutant("pak.leaks-temp", "pak.cleanup")
@@ -115,6 +157,17 @@ class ValidatesTableOnly(Reference):
     class baker(Bake):
         def validate(self, path: str) -> None:
             self.reader(path, self.stamp).close()
+
+
+@mutant("pak.validates-some-blobs", "pak.validate")
+class ValidatesSomeBlobs(Reference):
+    """Reads back only the first 50 keys."""
+
+    class baker(Bake):
+        def validate(self, path: str) -> None:
+            with self.reader(path, self.stamp) as reader:
+                for key in islice(reader, 50):
+                    reader.read(key)
 
 
 @mutant("pak.never-reaps", "pak.orphans")

@@ -7,49 +7,34 @@ from fe_viewer.toolkit.canvas import Align
 _BLOB_HEIGHT = 46
 
 
-def key_name(key: list[int]) -> str:
-    return f"{key[0]}:{key[1]:08X}"
-
-
-def is_wrong(row: Json) -> bool:
-    return bool(row["got"] != row["want"] or not row["listed"])
-
-
-def mesh_name(place: int | str | None) -> str:
-    if isinstance(place, int):
-        return f"mesh {chr(ord('A') + place) if place < 26 else place + 1}"
-    return "nothing" if place is None else "wrong bytes" if place == "other" else f"the error “{place}”"
+def _name(payload: int | str | None) -> str:
+    if isinstance(payload, int):
+        return f"payload {payload}"
+    return "nothing" if payload is None else "other bytes" if payload == "other" else f"the error “{payload}”"
 
 
 def draw(
-    canvas: Canvas, box: Box, picture: Json, title: str, *, damaged: int | None = None, fault: bool = False
+    canvas: Canvas, box: Box, pak: Json, title: str, named: Json, *, damaged: int | None = None, fault: bool = False
 ) -> None:
-    note = f"{words.count(picture['keys'], 'key')}, {words.size(picture['bytes'])}"
-    inside = panel(canvas, box, title, note, fault=fault)
+    """`named` has the failing check's variables. A row or a key among them is marked."""
+    inside = panel(canvas, box, title, f"{words.count(pak['keys'], 'key')}, {words.size(pak['bytes'])}", fault=fault)
     strip, inside = inside.cut_bottom(34)
-    rows = picture["rows"]
-    colours = {tuple(row["span"]): _colour(row["got"]) for row in rows if row["span"]}
-    _file(canvas, strip, picture["bytes"], colours, damaged)
-    if picture["error"]:
-        canvas.label(inside, f"The pak does not open: {picture['error']}", palette.MUTED, size=15, align="centre")
+    rows = [it for it in pak["rows"] if it["want"] is not None or it["got"] != "missing" or it == named.get("it")]
+    marked = {index for index, it in enumerate(rows) if it == named.get("it") or it["key"] in named.get("pair", ())}
+    colours = {tuple(row["span"]): _colour(row["got"]) for row in rows if row.get("span")}
+    _file(canvas, strip, pak["bytes"], colours, damaged)
+    if pak["error"]:
+        canvas.label(inside, f"The pak does not open: {pak['error']}", palette.MUTED, size=15, align="centre")
         return
     left, _, right = inside.columns(6, 0.9, 3.1, gap=0)
-    lines = table(
-        canvas,
-        left,
-        [(key_name(row["key"]), mesh_name(row["want"]), mesh_name(row["got"])) for row in rows],
-        (1.05, 1, 1.6),
-        header=("key", "should read", "reads"),
-        faults={index for index, row in enumerate(rows) if is_wrong(row)},
-    )
-    blobs = _blobs(canvas, right, [rows[index] for index in lines], picture["tuples"])
+    cells = [("{}:{:08X}".format(*row["key"]), _name(row["want"]), _name(row["got"])) for row in rows]
+    lines = table(canvas, left, cells, (1.05, 1, 1.6), header=("key", "was given", "reads"), faults=marked)
+    blobs = _blobs(canvas, right, [rows[index] for index in lines], pak["tuples"])
     for index, line in lines.items():
-        row = rows[index]
-        canvas.hover(line, f"tuple {picture['tuples'].get(str(row['want']), 'none: not a cell')}")
-        if row["span"]:
-            blob, wrong = blobs[tuple(row["span"])], is_wrong(row)
-            ends = (line.right, line.centre[1]), (blob.x, blob.centre[1])
-            canvas.arrow(*ends, palette.FAULT if wrong else palette.GREY, 2 if wrong else 1)
+        canvas.hover(line, f"tuple {pak['tuples'].get(str(rows[index]['want']), 'none: not a cell')}")
+        if span := rows[index].get("span"):
+            ends = (line.right, line.centre[1]), (blobs[tuple(span)].x, blobs[tuple(span)].centre[1])
+            canvas.arrow(*ends, palette.FAULT if index in marked else palette.GREY, 2 if index in marked else 1)
 
 
 def _colour(got: int | str) -> Colour:
@@ -59,7 +44,7 @@ def _colour(got: int | str) -> Colour:
 def _blobs(canvas: Canvas, box: Box, rows: list[Json], tuples: dict[str, str]) -> dict[tuple[int, ...], Box]:
     heading, box = box.cut_top(19, gap=0)
     canvas.label(heading, "bytes in the file, in order", palette.MUTED, size=12, style="bold")
-    held = dict(sorted({tuple(row["span"]): row["got"] for row in rows if row["span"]}.items()))
+    held = dict(sorted({tuple(row["span"]): row["got"] for row in rows if row.get("span")}.items()))
     height = min(_BLOB_HEIGHT, box.h / max(1, len(held)))
     boxes: dict[tuple[int, ...], Box] = {}
     for index, ((offset, length), got) in enumerate(held.items()):
@@ -67,7 +52,7 @@ def _blobs(canvas: Canvas, box: Box, rows: list[Json], tuples: dict[str, str]) -
         canvas.rect(blob, palette.tint(_colour(got), 0.7), _colour(got))
         roomy = height >= _BLOB_HEIGHT and str(got) in tuples
         first, second = blob.inset(6, 2).rows(1, 1, gap=0) if roomy else (blob.inset(6, 0), None)
-        canvas.label(first, f"{mesh_name(got)}: {offset:,} to {offset + length:,}", size=12)
+        canvas.label(first, f"{_name(got)}: {offset:,} to {offset + length:,}", size=12)
         if second:
             canvas.label(second, f"of tuple {tuples[str(got)]}", palette.MUTED, size=11)
     return boxes

@@ -1,0 +1,4 @@
+format: 1
+name: c-baker
+impl: adapter.py
+suites: [pak]
