@@ -110,7 +110,9 @@ operations:
       x: {type: integer, minimum: 0, maximum: 511}
       y: {type: integer, minimum: 0, maximum: 511}
       tile: {type: integer, minimum: 0, maximum: 9}
-    requires: map != null and args.x < map.width and args.y < map.height and args.tile <= tile_types
+    requires:
+      - map != null
+      - args.x < map.width and args.y < map.height and args.tile <= tile_types
     draw:
       x: between(0, map.width - 1)
       y: between(0, map.height - 1)
