@@ -1,18 +1,29 @@
 """The functions with which a spec's patterns draw. Each public method is one of `scope.CHANCE_FUNCTIONS`."""
 
 import math
-from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from fe_conformance.spec.budget import BUDGET
+from fe_conformance.spec.functions import scales
 from fe_conformance.steps import Json
 
 
+class CaseSoFar(Protocol):
+    def draw(self, op: str, /) -> Json:
+        """Arguments for the operation."""
+
+    def can(self, op: str, /) -> bool:
+        """Whether the operation may come next, given the right arguments."""
+
+    def made(self, op: str, /) -> list[Json]:
+        """The arguments of the case's steps of that operation, oldest first."""
+
+
 class Chance:
-    def __init__(self, random: Random, edges: float, draw: Callable[[str], Json], can: Callable[[str], bool]) -> None:
+    def __init__(self, random: Random, edges: float, case: CaseSoFar) -> None:
         self._random, self._edges = random, edges
-        self.draw, self.can = draw, can
+        self.draw, self.can, self.made = case.draw, case.can, case.made
 
     def chance(self, share: float) -> bool:
         return self._random.random() < share
@@ -32,7 +43,9 @@ class Chance:
 
     def scale(self, most: int) -> int:
         """Each order of magnitude is as likely as the next, so that most draws are cheap and some reach far."""
-        return int(most) if self.edge() else min(int(math.pow(most + 1, self._random.random())), int(most))
+        if self.edge():
+            return self._random.choice(scales(int(most)))
+        return min(int(math.pow(most + 1, self._random.random())), int(most))
 
     def pick(self, items: Any) -> Any:
         if not items:

@@ -10,6 +10,7 @@ from fe_conformance.engine.state import Guards
 from fe_conformance.engine.target import Target
 from fe_conformance.engine.values import Draw, Undrawable, Values
 from fe_conformance.errors import suggest
+from fe_conformance.spec.budget import BUDGET
 from fe_conformance.spec.expansion import Expansion, check_arguments
 from fe_conformance.spec.expressions import Expression
 from fe_conformance.spec.model import Operation
@@ -49,7 +50,7 @@ class Drawing(Expansion):
             }
             for name, operation in suite.operations.items()
         }
-        self._plain = self._guards.idle and not any(self._key_args.values())
+        self._plain = self._guards.idle and not written and not any(self._key_args.values())
 
     def new_case(self, random: Random, edges: float) -> None:
         target = self._target
@@ -57,7 +58,8 @@ class Drawing(Expansion):
         self._generator = target.kit.generator(target.setup, random, edges)
         self._values.new_case()
         self._keys, self._state = Keys(random), self._guards.initial
-        self._per_case: Json = {CHANCE: Chance(random, edges, self._draw_for_expression, self._can)}
+        self._made: dict[str, list[Json]] = {}
+        self._per_case: Json = {CHANCE: Chance(random, edges, self)}
         for name, expression in self._suite.per_case.items():
             self._per_case[name] = expression.evaluate(self.seen_from({}), self.constants)
         self.own_steps_only = not self._suite.draws
@@ -76,6 +78,17 @@ class Drawing(Expansion):
         if not all(guard.evaluate(known, self.constants) for guard in pattern.guards):
             return []
         return list(self.expand(pattern.body, given or {}))
+
+    def burst(self, name: str, rounds: int, alike: bool) -> list[Step]:
+        """One operation or pattern many times over: the very same steps, or drawn anew with new keys."""
+        if alike:
+            steps, self.own_steps_only = self.named(name), False
+            return steps + [step for step in steps * (rounds - 1) if self._take(step) is None]
+        steps = []
+        for self._keys.round in range(rounds):
+            steps += self.named(name)
+        self._keys.round = None
+        return steps
 
     def seen_from(self, variables: Json) -> Json:
         return {**self._state, **self._per_case, **variables}
@@ -107,6 +120,7 @@ class Drawing(Expansion):
         if isinstance(after := self._guards.after(self._state, step), Expression):
             return after
         self._state = after
+        self._made.setdefault(step.op, []).append(step.args)
         for name, key in self._key_args[step.op].items():
             self._keys.note(key.kind, step.args[name])
         return None
@@ -117,7 +131,7 @@ class Drawing(Expansion):
         if given_nothing and name not in self._suite.draws and (method := self._method(name)):
             return self._generated(name, method())
         # A draw may read state that only a guard makes sure of, so those that need no arguments come first.
-        if not self._can(name):
+        if not self.can(name):
             self.own_steps_only = False
             return []
         for _ in range(_TRIES if operation.args else 1):
@@ -128,13 +142,17 @@ class Drawing(Expansion):
                 return [step]
         return []
 
-    def _can(self, name: str) -> bool:
+    def can(self, name: str) -> bool:
         if name not in self._suite.operations:
             raise ValueError(f"there is no operation {name!r}. {suggest(name, self._suite.operations).rstrip('.')}")
         return name in self._runnable and (self._plain or self._guards.allows(self._state, name))
 
-    def _draw_for_expression(self, name: str) -> Json:
-        self._can(name)
+    def made(self, name: str) -> list[Json]:
+        self.can(name)
+        return list(BUDGET.walk(self._made.get(name, [])))
+
+    def draw(self, name: str) -> Json:
+        self.can(name)
         operation = self._suite.operations[name]
         self.spend(operation.node, 1)
         for _ in range(_TRIES):

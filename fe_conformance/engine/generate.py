@@ -7,11 +7,13 @@ from random import Random
 from fe_conformance.engine.drawing import Drawing
 from fe_conformance.engine.shapes import Shape, draw_shapes
 from fe_conformance.engine.target import Target
-from fe_conformance.spec.expansion import Expansion
+from fe_conformance.spec.expansion import MAX_STEPS, Expansion
 from fe_conformance.spec.model import EFFORTS, Effort, Scenario
 from fe_conformance.steps import Step
 
 _CASES = {"quick": 0.1, "normal": 1, "deep": 10}
+_LONGEST_BURST = {"quick": 70, "normal": MAX_STEPS, "deep": MAX_STEPS}
+_BURST_EDGES = 0.05
 
 
 def reason_to_skip(target: Target, scenario: Scenario, effort: Effort) -> str:
@@ -62,6 +64,18 @@ class Cases:
         for shape in draw_shapes(count, len(names), self._random.getrandbits(60)):
             steps = self._expand(drawing, shape, names)
             yield steps if drawing.own_steps_only or target.kit.legal(target.setup, steps) else None
+        for name, rounds in scenario.bursts.items():
+            for alike in (False, True) if name in self._runnable or name in target.suite.patterns else ():
+                steps = self._burst(drawing, names, name, min(rounds, _LONGEST_BURST[self._effort]), alike)
+                yield steps if drawing.own_steps_only or target.kit.legal(target.setup, steps) else None
+
+    def _burst(self, drawing: Drawing, names: list[str], name: str, rounds: int, alike: bool) -> list[Step]:
+        """Ordinary steps come after it, to see what it has done."""
+        scenario, random = self._scenario, Random(self._random.getrandbits(64))
+        drawing.new_case(random, _BURST_EDGES)
+        steps = [step for it in scenario.start for step in drawing.named(it)] + drawing.burst(name, rounds, alike)
+        after = [*(it for it in names if it != name), *random.choices(names, k=scenario.steps), *scenario.finish]
+        return steps + [step for it in after for step in drawing.named(it)]
 
     def _expand(self, drawing: Drawing, shape: Shape, names: list[str]) -> list[Step]:
         scenario = self._scenario

@@ -181,21 +181,22 @@ class Judge:
                     if not crashed:
                         raise
                 continue
-            asserting = False
+            check = rule.check
+            part = check.when
             try:
                 if rule.when is not None and not rule.when(variables, constants):
                     continue
-                asserting = True
-                holds = rule.holds(variables, constants) is True
-            except EVALUATION_ERRORS as error:
-                if crashed:
+                part = check.holds
+                if rule.holds(variables, constants) is not True:
+                    violations.append(Violation(rule, variables))
+                    rule.count += 1
                     continue
-                expression = rule.check.holds if asserting or not rule.check.when else rule.check.when
-                raise expression.failure(error, f" at {where}") from None
-            if not holds:
-                violations.append(Violation(rule, variables))
-            if not (holds and crashed):
-                rule.count += 1
+                part = check.counts_when
+                if not crashed and (rule.counts is None or rule.counts(variables, constants)):
+                    rule.count += 1
+            except EVALUATION_ERRORS as error:
+                if not crashed:
+                    raise (part or check.holds).failure(error, f" at {where}") from None
         return violations
 
 

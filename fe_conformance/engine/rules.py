@@ -38,9 +38,10 @@ class Rule:
         self.count = 0
         self.needs = check.facts
         """What a step must have for this to be asked about it."""
-        self.plain = type(self) is Rule and not (check.each or check.counts_when)
-        """Whether `when` and `holds` are all there is to it. The judge calls those itself, which is quicker."""
+        self.plain = type(self) is Rule and not check.each
+        """Whether `when`, `holds` and `counts` are all there is to it. The judge calls those itself, for speed."""
         self.when = check.when.compiled if check.when else None
+        self.counts = check.counts_when.compiled if check.counts_when else None
         holds = check.holds.compiled
         # What a pitfall lets through is the spec's fault and not the engine's. The invariant cannot pass anyway.
         self.holds: Compiled = (lambda *given: bool(holds(*given))) if check.pitfalls else holds

@@ -12,6 +12,7 @@ from typing import Any
 
 from fe_conformance.engine.attempts import Attempts, FailsAt, OutOfTime
 from fe_conformance.engine.refine import move_values_together, reshape_arguments
+from fe_conformance.engine.runs import even_runs, in_pieces, shrink_runs
 from fe_conformance.engine.simplify import delete_runs, simplify
 from fe_conformance.engine.target import Target
 from fe_conformance.steps import Step
@@ -38,6 +39,7 @@ class _Shrinker(Attempts):
             return
         self._lighten_faults()
         self._keep_ends()
+        shrink_runs(self)
         self._delete_steps()
         self._simplify()
         while True:
@@ -75,11 +77,15 @@ class _Shrinker(Attempts):
                 return
             tail *= 2
 
+    def _keep(self, pieces: list[list[Step]]) -> list[list[Step]] | None:
+        return in_pieces(self.best) if self.accept([step for piece in pieces for step in piece]) else None
+
     def _delete_steps(self) -> None:
         length = 0
         while length != len(self.best):
             length = len(self.best)
-            delete_runs(self.best, lambda steps: self.best if self.accept(steps) else None)
+            delete_runs(in_pieces(self.best), self._keep)
+            shrink_runs(self)
             steps = self.best
             for pair in itertools.combinations(range(len(steps)), 2) if len(steps) <= _PAIRS_UP_TO else ():
                 if self.accept([step for index, step in enumerate(steps) if index not in pair]):
@@ -88,9 +94,12 @@ class _Shrinker(Attempts):
     def _simplify_arguments(self) -> None:
         """Equal values move together first, since a fault often needs the same camera or key twice."""
         for together in (True, False):
+            # An even run's values move together or not at all, and its first round speaks for the rest.
+            runs = even_runs(self.best)
+            settled = {at for run in runs for at in range(run.start + run.period * together, run.end)}
             index = 0
             while index < len(self.best):
-                for name in self.best[index].args:
+                for name in () if index in settled else self.best[index].args:
                     if index < len(self.best):
                         self._simplify_argument(index, name, together)
                 index += 1

@@ -46,16 +46,31 @@ class Updater:
         if (plan := self._plans.get(key := (variables["op"], *groups))) is None:
             present = {*state, *GENERIC_FACTS, *groups}
             plan = self._plans[key] = [it for it in self.updates if it.op in (None, key[0]) and it.facts <= present]
-        constants = self._constants
+        constants, new = self._constants, state
+        asked, answer = None, True
         for update in plan:
             for known in rounds(update.each, variables, constants) if update.each else (variables,):
-                if update.when is None or update.when.evaluate(known, constants):
-                    path = [update.name, *[part.evaluate(known, constants) for part in update.keys]]
-                    value = update.value.evaluate(known, constants)
-                    state = _setting(state, path, value, update) if update.keys else {**state, update.name: value}
-                    if log is not None:
-                        log.append((path, value))
-        return state
+                part = update.when
+                try:
+                    # The variables that one entry sets share its condition.
+                    if part is not None and (part is not asked or update.each):
+                        asked, answer = part, part.compiled(known, constants)
+                    if part is not None and not answer:
+                        continue
+                    part = update.value
+                    value = part.compiled(known, constants)
+                except EVALUATION_ERRORS as error:
+                    raise (part or update.value).failure(error, f" at {key[0]}") from None
+                path = [update.name]
+                if update.keys:
+                    path += [it.evaluate(known, constants) for it in update.keys]
+                    new = _setting(new, path, value, update)
+                else:
+                    new = dict(state) if new is state else new
+                    new[update.name] = value
+                if log is not None:
+                    log.append((path, value))
+        return new
 
 
 def _setting(state: Json, path: list[Any], value: Any, update: Update) -> Json:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fe_conformance.engine.cases import Case, Played
+from fe_conformance.engine.runs import Run, runs_in
 from fe_conformance.engine.verdict import describe_fault, is_exception
 from fe_conformance.spec.schemas import brief
 
@@ -28,14 +29,33 @@ def describe_step(step: Played) -> str:
 
 
 def step_lines(case: Case) -> list[str]:
-    def line(index: int) -> str:
-        return f"{index + 1:>3}. {describe_step(case.steps[index])}"
+    """A long run of the same steps is one line, and of a case that is still long only the ends are shown."""
+    steps, at = case.steps, 0
+    rows: list[tuple[int, Run | None]] = []
+    for run in runs_in([step.op for step in steps[:-1]]) if len(steps) > _SHOWN_STEPS else ():
+        rows += [*((index, None) for index in range(at, run.start)), (run.start, run)]
+        at = run.end
+    rows += [(index, None) for index in range(at, len(steps))]
 
-    count = len(case.steps)
-    if count <= _SHOWN_STEPS:
-        return [line(index) for index in range(count)]
-    ends = [line(index) for index in range(count - _SHOWN_STEPS + 3, count)]
-    return [line(0), line(1), f"     ... {count - _SHOWN_STEPS + 1:,} more steps", *ends]
+    def line(index: int, run: Run | None) -> str:
+        return f"{index + 1:>3}. {_describe_run(steps, run) if run else describe_step(steps[index])}"
+
+    if len(rows) <= _SHOWN_STEPS:
+        return [line(*row) for row in rows]
+    ends = rows[3 - _SHOWN_STEPS :]
+    gap = f"     ... {ends[0][0] - rows[2][0]:,} more steps"
+    return [line(*rows[0]), line(*rows[1]), gap, *(line(*row) for row in ends)]
+
+
+def _describe_run(steps: Sequence[Played], run: Run) -> str:
+    def span(column: range, name: str) -> str:
+        first, *rest = (steps[at].args.get(name) for at in column)
+        same = all(value == first for value in rest)
+        return f"{name}={brief(first, 100)}" if same else f"{name}={brief(first, 40)} ... {brief(rest[-1], 40)}"
+
+    columns = map(run.column, range(run.period))
+    parts = (" ".join([steps[it[0]].op, *(span(it, name) for name in steps[it[0]].args)]) for it in columns)
+    return f"{run.rounds:,} times: {'; '.join(parts)}"
 
 
 def headline(case: Case) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 MAX_ITEMS = 1_000_000
 CHARACTERS_PER_ITEM = 256
+_WEIGHTLESS = frozenset({int, float, bool, type(None)})
 
 
 class Budget:
@@ -24,13 +25,16 @@ class Budget:
 
     def weigh(self, value: Any) -> Any:
         """Charges for all that a value holds, since comparing or copying it may touch all of that."""
-        if isinstance(value, str):
-            self.spend(len(value) // CHARACTERS_PER_ITEM)
-        elif isinstance(value, list | dict):
-            self.spend(len(value))
-            for item in value.values() if isinstance(value, dict) else value:
-                if isinstance(item, str | list | dict):
+        kind = type(value)
+        if kind is list or kind is dict:
+            self._left -= len(value)
+            if self._left < 0:
+                self.spend(0)
+            for item in value.values() if kind is dict else value:
+                if type(item) not in _WEIGHTLESS:
                     self.weigh(item)
+        elif isinstance(value, str) and len(value) >= CHARACTERS_PER_ITEM:
+            self.spend(len(value) // CHARACTERS_PER_ITEM)
         return value
 
 

@@ -165,16 +165,20 @@ class _Builder:
 
     def _scenario(self, node: Node) -> Scenario:
         kind: Any = next(kind for kind in ("example", "sweep", "property") if kind in node.value)
-        for key in ("for",) if kind == "property" else ("start", "finish", "cases", "steps"):
+        for key in ("for",) if kind == "property" else ("start", "finish", "cases", "steps", "bursts"):
             if key in node.value:
                 raise node[key].error(f"{key!r} does not go with {kind!r}.")
         drawable = [*self._steps, *self._patterns]
-        drawn = {key: names_in(node.get(key), drawable, "operation or pattern") for key in ("start", "finish")}
-        for name in (
-            *names_in(node.get("property"), drawable, "operation or pattern"),
-            *drawn["start"],
-            *drawn["finish"],
-        ):
+        bursts = node.get("bursts", {}).value
+        if isinstance(bursts, int):
+            own = [it for it in node.value["property"] if it in self._steps and self._steps[it].by == "adapter"]
+            bursts = dict.fromkeys(own, bursts)
+        else:
+            names_in(node.get("bursts"), drawable, "operation or pattern")
+        drawn = {
+            key: names_in(node.get(key), drawable, "operation or pattern") for key in ("start", "finish", "property")
+        }
+        for name in (*drawn["start"], *drawn["property"], *drawn["finish"], *bursts):
             if name in self._patterns and self._patterns[name].parameters:
                 raise node.error(f"the pattern {name} has parameters. Give their values in a pattern that has none.")
         written = Loop(node, {}, [])
@@ -190,6 +194,7 @@ class _Builder:
             when=Expression(node["when"], self._fixed) if "when" in node.value else None,
             variants=written,
             weights=node.get("property", {}).value,
+            bursts=bursts,
             start=drawn["start"],
             finish=drawn["finish"],
             cases=node.get("cases", 100).value,

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fe_conformance.spec.expressions import Expression, read_each
+from fe_conformance.spec.expressions import Expression, needed_by, read_each
 from fe_conformance.spec.pitfalls import pitfalls_in
 from fe_conformance.spec.scope import Scope
 from fe_conformance.spec.sentences import Sentence
@@ -45,7 +45,7 @@ class Check:
     @cached_property
     def facts(self) -> frozenset[str]:
         """What a step must have for it to be made there."""
-        return self.reads.difference(*(part.optional for part in self.parts))
+        return needed_by(self.parts)
 
     @cached_property
     def shown(self) -> list[Expression]:

@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -57,6 +57,15 @@ class Expression:
         if "unhashable" in reason:
             reason, fix = "a mapping's key must be text or a number", "Put a longer key in str()."
         return self.node.error(f"`{self.text}` cannot be evaluated{context}: {reason}. {fix}")
+
+
+def needed_by(parts: Iterable[Expression]) -> frozenset[str]:
+    """What a step must have for these to be evaluated in turn. `has` covers its own expression and those after it."""
+    needed, optional = set[str](), set[str]()
+    for part in parts:
+        optional |= part.optional
+        needed |= part.variables - optional
+    return frozenset(needed)
 
 
 def read_each(node: Node, scope: Scope) -> tuple[dict[str, Expression], Scope]:

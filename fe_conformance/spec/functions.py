@@ -5,9 +5,12 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from fe_conformance.spec.alike import alike_pairs, look_alikes
 from fe_conformance.spec.budget import BUDGET, CHARACTERS_PER_ITEM
 
 _MAX_BITS = 1024
+_USUAL_LIMITS = (16, 64, 256, 1024, 65536)
+_LONGEST_KEY = 1000
 # Making text costs memory, so it is charged more than reading it: one evaluation can make 16 million characters.
 _MADE_CHARACTERS_PER_ITEM = CHARACTERS_PER_ITEM // 16
 
@@ -113,6 +116,21 @@ def _replace(text: str, old: str, new: str) -> str:
     return text.replace(old, new)
 
 
+def scales(most: int) -> list[int]:
+    """The counts that just overflow the usual queues, tables and narrow fields, and `most` itself."""
+    _need(int, "a whole number", most)
+    return [*(limit + 1 for limit in _USUAL_LIMITS if limit + 1 < most), most]
+
+
+def _alike(function: Callable[[Any], list[Any]]) -> Callable[[Any], list[Any]]:
+    def metered(value: Any) -> Any:
+        if len(_str(value)) > _LONGEST_KEY:
+            raise ValueError(f"a key may have {_LONGEST_KEY:,} characters")
+        return BUDGET.weigh(function(value))
+
+    return metered
+
+
 def _utf8_len(text: str) -> int:
     _need(str, "text", text)
     return len(text.encode())
@@ -166,13 +184,16 @@ PLAIN_FUNCTIONS: dict[str, Callable[..., Any]] = {
 """These never draw on the budget, so an expression that calls no others need not refill it."""
 
 FUNCTIONS: dict[str, Callable[..., Any]] = PLAIN_FUNCTIONS | {
+    "alike_pairs": _alike(alike_pairs),
     "difference": lambda first, second: _among(first, second, False),
     "enumerate": lambda items: [list(pair) for pair in enumerate(BUDGET.walk(items))],
     "intersection": lambda first, second: _among(first, second, True),
+    "look_alikes": _alike(look_alikes),
     "plural": _plural,
     "range": _range,
     "repeated": _repeated,
     "reversed": lambda items: list(reversed(BUDGET.walk(items))),
+    "scales": scales,
     "set": _set,
     "str": _str,
     "union": lambda first, second: _set([*BUDGET.walk(first), *BUDGET.walk(second)]),

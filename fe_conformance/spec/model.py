@@ -102,6 +102,7 @@ class Scenario:
     variants: Loop
     """A written scenario's steps, once for each of its cases."""
     weights: dict[str, float]
+    bursts: dict[str, int]
     start: list[str]
     finish: list[str]
     cases: int

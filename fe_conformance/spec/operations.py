@@ -19,9 +19,10 @@ def operation_places(base: Node, hosts: Mapping[str, Node]) -> dict[str, list[No
     places: dict[str, list[Node]] = {name: [] for name in base.value["operations"]}
     # Two processes can share a directory, but each would have a store of its own.
     shares = "store" not in hosts and any(file.get("directory").value for file in (*hosts.values(), base))
+    possible = {"switch_process": shares, "come_back": "process" in hosts}
     for file in (*hosts.values(), base):
         for name, node in file.get("operations").items():
-            if name != "switch_process" or shares or file is base:
+            if possible.get(name, True) or file is base:
                 places.setdefault(name, []).append(node)
     return places
 
@@ -53,7 +54,7 @@ def read_operation(
     if given("by").value == "harness" and not host and "observer" not in base.value:
         raise given("by").error("only a host or an observer's driver can carry out a step by the harness. See `hosts`.")
     uses = names_in(given("uses"), places, "operation")
-    if (host, name) == ("process", "restart") and "close" in places and "close" not in uses:
+    if host and name in ("restart", "come_back") and "close" in places and "close" not in uses:
         uses.append("close")
     return Operation(
         name=name,

@@ -13,7 +13,19 @@ MAX_LENGTH = 2000
 
 CHANCE = "chance()"
 """The variable behind the functions that draw. No expression can spell its name."""
-CHANCE_FUNCTIONS = ("between", "can", "chance", "draw", "edge", "pick", "sample", "scale", "shuffled", "uniform")
+CHANCE_FUNCTIONS = (
+    "between",
+    "can",
+    "chance",
+    "draw",
+    "edge",
+    "made",
+    "pick",
+    "sample",
+    "scale",
+    "shuffled",
+    "uniform",
+)
 
 Members = Mapping[str, Collection[str] | None]
 """Each name in scope, with the names that may follow its dot, or None if those are not known."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fe_conformance.errors import suggest
-from fe_conformance.spec.expressions import Expression, read_each
+from fe_conformance.spec.expressions import Expression, needed_by, read_each
 from fe_conformance.spec.names import Names
 from fe_conformance.spec.pitfalls import sound_condition
 from fe_conformance.spec.scope import Scope, parse
@@ -46,7 +46,7 @@ class Update:
     @cached_property
     def facts(self) -> frozenset[str]:
         """What a step must have for it to be made there."""
-        return self.reads.difference(*(part.optional for part in self.parts))
+        return needed_by(self.parts)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ reads variables from `V` and constants from `C`. A definition is written out in 
 """
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 
 from fe_conformance.errors import UserError, suggest
@@ -27,6 +28,7 @@ SIGNS = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
+_SMALL_LITERAL = re.compile(r"True|False|None|\(([0-9.]+|'\w{0,40}')\)")
 _LITERALS = {"true": True, "false": False, "null": None}
 _GUARDED = {ast.Add: "_add", ast.Mult: "_multiply", ast.Mod: "_modulo", ast.BitOr: "_merge"}
 _ARITHMETIC = {ast.Sub: "-", ast.Div: "/", ast.FloorDiv: "//"}
@@ -116,7 +118,7 @@ class Translator:
 
     def _weighed(self, python: str) -> str:
         """Outside a loop, each operation costs at most the size of the facts."""
-        return f"_weigh({python})" if self._loops else python
+        return f"_weigh({python})" if self._loops and not _SMALL_LITERAL.fullmatch(python) else python
 
     def _list(self, items: Sequence[ast.expr]) -> str:
         python = ", ".join(
