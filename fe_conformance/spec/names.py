@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from fe_conformance.errors import suggest
 from fe_conformance.spec.expressions import Expression, source_of
-from fe_conformance.spec.functions import FUNCTIONS
 from fe_conformance.spec.pitfalls import swallowed
-from fe_conformance.spec.scope import CHANCE, CHANCE_FUNCTIONS, Definition, Members, Scope, parse, read_signature
+from fe_conformance.spec.scope import CHANCE, Definition, Members, Scope, parse, read_signature
 from fe_conformance.spec.yaml_file import Node
 
 GENERIC_FACTS = ("op", "args", "result", "error", "effects", "earlier", "expect")
@@ -65,7 +64,8 @@ class Names:
                 self._take(name, node, kind)
         self.definitions = {it.name: it for it in defined}
         for name, node in [*self.functions.items(), *((it.name, it.node) for it in defined if it.parameters)]:
-            if name in (*FUNCTIONS, *CHANCE_FUNCTIONS, "has"):
+            # Any other gives way, so that a function which a later release adds breaks no spec.
+            if name in ("all", "any", "has", "len"):
                 raise node.error(f"{name!r} is already a function. Use another name.")
 
         declared = {key: gather(files, key) for key in ("inputs", "capabilities")}

@@ -95,6 +95,11 @@ def test_a_check_is_made_for_each_value_and_explained_through_its_definitions():
     assert judge.counts == {"toy.kept": 3}
 
 
+def test_a_definition_takes_the_place_of_a_function_of_its_name():
+    spec = with_check('{assert: "scales(0, args.n)"}').replace("within(", "scales(")
+    assert len(judged(spec, *PUTS)[0]) == 1
+
+
 def test_a_check_that_holds_counts_only_where_it_should():
     details, judge = judged(with_check("{assert: args.n < 10, counts_when: args.n == 4}"), *PUTS)
     assert (len(details), judge.counts) == (1, {"toy.kept": 1})
@@ -150,7 +155,7 @@ def test_an_optional_operation_is_not_missed():
         ("held.get(args.slot)", "within(1)", r"7: within is used as within\(low, n\)"),
         ("held.get(args.slot)", "{about: x}", r"7: write this as `latest: EXPRESSION`"),
         ("latest: held", "most: held", r"7: 'most' already means a param"),
-        ("within(low, n)", "max(low, n)", r"8: 'max' is already a function"),
+        ("within(low, n)", "all(low, n)", r"8: 'all' is already a function"),
         ("within(low, n)", "within(low n)", r"8: 'within\(low n\)' cannot be a name"),
         ('"held[args.slot]"', '"hold[args.slot]"', r"12: 'hold' is not in `state`. Did you mean 'held'"),
         ('"held[args.slot]"', '"len(held)"', r"12: 'len\(held\)' cannot be set"),
