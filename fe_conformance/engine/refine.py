@@ -8,7 +8,6 @@ from fe_conformance.engine.attempts import Attempts
 from fe_conformance.engine.dialect import draft_7
 from fe_conformance.engine.nested import parts, plain_values, replaced, reshaped
 from fe_conformance.engine.simplify import is_simplest
-from fe_conformance.observers.base import Generator
 from fe_conformance.steps import Json, Step
 
 # Hypothesis's work grows with the square of the values, and it has room for only so much text.
@@ -17,11 +16,16 @@ _LONGEST_TEXT = 60
 
 
 def _drawn_schema(attempts: Attempts, step: Step) -> Json:
-    """Arguments that a Python generator makes may have a structure that no schema tells, so theirs is fixed."""
-    suite, generator = attempts.target.suite, attempts.target.kit.generator
-    weighted = any(step.op in scenario.weights for scenario in suite.scenarios.values())
-    drawn = generator is Generator or (weighted and not hasattr(generator, step.op))
-    return {"properties": suite.operations[step.op].args, "readOnly": not drawn}
+    """What these passes may change. An observer can rely on more than a schema says of an argument that it, a `draw` or
+    a pattern makes, and its cases are slower to try, so with one they keep to what comes straight from a schema.
+    """
+    suite = attempts.target.suite
+    args = suite.operations[step.op].args
+    if suite.observer.value is not None:
+        weighted = any(step.op in scenario.weights for scenario in suite.scenarios.values())
+        plain = weighted and not hasattr(attempts.target.kit.generator, step.op)
+        args = {name: it for name, it in args.items() if plain and name not in suite.draws.get(step.op, ())}
+    return {"properties": args, "additionalProperties": {"readOnly": True}}
 
 
 def reshape_arguments(attempts: Attempts) -> None:

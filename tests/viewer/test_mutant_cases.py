@@ -31,8 +31,8 @@ def steps_to_draw(case):
     return sorted({*ends, *range(0, len(kinds), max(1, len(kinds) // EVENLY_SPACED))})
 
 
-@pytest.mark.parametrize("suite", SUITES)
-def test_a_shipped_suite_has_a_scene_of_its_own(suite):
+@pytest.mark.parametrize("suite", [it.name for it in Catalog().suites() if it.observer.value])
+def test_a_suite_with_an_observer_has_a_scene_of_its_own(suite):
     assert scene_for(suite) is not generic.SCENE
 
 
