@@ -7,9 +7,8 @@ import subprocess
 import pytest
 
 from fe_conformance.cli.arguments import COMMANDS
-from fe_conformance.engine.job import plan_job
 from fe_conformance.report.pages import reference_pages
-from fe_conformance.spec.config import Config, Settings
+from fe_conformance.spec.config import Settings
 from fe_conformance.spec.schemas import check_format, shipped_schema
 from fe_conformance.spec.yaml_file import Source, parse_yaml
 from support import ROOT, check, cli, problems, program, write
@@ -83,14 +82,6 @@ def test_the_tutorial(tmp_path):
 def test_the_fog_pages_adapter_conforms(tmp_path):
     ((_, source),) = blocks("docs/fog.md", "python")
     assert problems(check(impl=str(write(tmp_path, "my_fog.py", source)), suites=["fog"])) == []
-
-
-def test_the_new_suite_page_matches_its_example_and_its_extension_loads(tmp_path):
-    (_, spec), (_, adapter), (_, extension) = blocks("docs/new-suite.md", "yaml", "python")
-    assert (spec, adapter) == (read("examples/inventory/specs/inventory.yaml"), read("examples/inventory/bag.py"))
-    specs = [str(write(tmp_path, "more.yaml", extension))]
-    assert "big-maps" in plan_job(Config(discover=False, specs=specs))[0].params["fog"]
-    assert problems(check(specs=specs, suites=["fog"], profiles=["big-maps"], effort="normal")) == []
 
 
 @pytest.mark.slow

@@ -74,7 +74,7 @@ class GenericScene(Scene[Observer, None]):
             rows = values.changes(hosts.stored(case, index - 1) or {}, stored, depth=1)
             panels.append((len(rows), partial(values.draw_changes, hosts.store_title(played), rows)))
         found = inspection.facts(played, blamed)
-        facts = [it for it in found if it[0] in blamed or it[0].partition(".")[0] not in _HOSTS]
+        facts = [it for it in found if it[0].partition(".")[0] not in _HOSTS]
         if facts or not panels:
             facts = facts or _generic_facts(played)
             panels.append((len(facts), partial(_facts, facts, blamed if failing else set())))
