@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from fe_conformance.sdk.adapter import Adapter, Plain, unimplemented
+from fe_conformance.sdk.adapter import Adapter, Plain, Session, unimplemented
 from fe_conformance.sdk.store import Store as Store
 from fe_conformance.sdk.store import StoreError as StoreError
 
@@ -14,6 +14,11 @@ class FogAdapter(Adapter):
     """Subclass this, and let the implementation use `self.store` and `self.clock`."""
 
     suite = "fog"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        if session.kept and session.kept.get("denied"):
+            self.break_store(reads=True, writes=True)
 
     @unimplemented
     def enter(self, zone: str, seed: str, width: int, height: int, x: float, y: float, radius: int) -> None:
@@ -38,6 +43,10 @@ class FogAdapter(Adapter):
     @unimplemented
     def close(self) -> None:
         """The game is closing, inside a zone or not."""
+
+    @unimplemented
+    def hide(self) -> None:
+        """The game goes to the background, where it may be killed. Claim the capability `hide` with it."""
 
     @unimplemented
     def read(self) -> Iterable[int]:

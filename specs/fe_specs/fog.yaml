@@ -1,11 +1,10 @@
 format: 1
 suite: fog
 about: >-
-  Fog of war and its save. A tile is 0 (unexplored), 1 (explored) or 2 (visible), and positions are floored. The host
-  is a store of text by key, like a browser's localStorage, with a virtual clock and timers. The clock counts
-  milliseconds from 0, or from `kept.now` after a restart. Only `enter`, `wait`, `break_store` and `close` are sent
-  outside a zone.
+  Fog of war and its save. A tile is 0 (unexplored), 1 (explored) or 2 (visible), and positions are floored. Only
+  `enter`, `wait`, `break_store`, `close` and `hide` are sent outside a zone.
 observer: fog
+hosts: [process, clock, store]
 
 params:
   width: {type: integer, minimum: 1, maximum: 1024, default: 120, about: The largest map's width in tiles.}
@@ -35,14 +34,104 @@ profiles:
 capabilities:
   format: {about: Saves have the key and the bit-packed value that fog.key and fog.format describe.}
   presentation: {about: The adapter answers `present` from the code that draws the overlay and the entities.}
+  hide: {about: "The game saves when it goes to the background, where a phone may kill it with no `close`."}
 
 inputs:
   fixed_size: {type: boolean, default: false, about: Every zone has the size that the params give.}
   fixed_radius: {type: boolean, default: false, about: The radius is always the param's.}
 
+define:
+  key_of(zone, seed): key_prefix + zone + '_' + seed
+  fits(w, h): min(w, h) <= min(width, height) and max(w, h) <= max(width, height)
+  store.chars:
+    is: saved and sum(utf8_len(text) for text in store.values.values())
+    about: After a write, the UTF-8 bytes of all stored values.
+  store.zones: {is: saved and len(next.maps), about: "After a write, how many zones the case has used, counting each size."}
+  store.zones_fit:
+    is: saved and all(next.maps.values())
+    about: After a write, whether each of them fits the params' map, either way round.
+  load.other_zones: {is: load and len(next.zones) - 1, about: "On entering, how many other zones the case has used."}
+  load.bad: {is: load.damage != null, about: "Whether the save was damaged, or was made for another map size."}
+  sound_save: not (load.bad or load.outage)
+  save.stray_keys: "save and [key for key in store.written if key not in next.zones]"
+  look.asked: len(look.states)
+  look.answered: look and len(result)
+  look.alphas: "[[state, answer.alpha] for state, answer in zip(look.states, result) if state <= 2]"
+  look.entities: "[[state, answer.entity] for state, answer in zip(look.states, result) if state <= 2]"
+
+  # For sentences.
+  ground(state): words(['unexplored', 'explored', 'visible'][state] + ' ground')
+  entering: words('Entering "' + args.zone + '", seed ' + args.seed + ',')
+  a_bad_save: >-
+    words({'cut': 'A save that was cut short', 'rubbish': 'A save of rubbish', 'size': 'A save for another size'}[load.damage])
+
+  # For drawing.
+  zone_families:
+    about: >-
+      Each family holds zones and seeds that a careless key confuses: joined without a separator, folded in case or
+      Unicode form, stripped of punctuation, matched by prefix, or with the seed rounded to a double or cut to 32 bits.
+    is:
+      - [[crypt, "1"], [crypt, "2"], [cave, "1"], [crypt, "0"]]
+      - [[a1, "2"], [a, "12"], [a_1, "2"], [a, "1"]]
+      - [[Crypt, "1"], [crypt, "1"], ["crypt ", "1"], [CRYPT, "1"]]
+      - [[a-b, "7"], [a_b, "7"], [a b, "7"], [a/b, "7"]]
+      - [["\u00e9", "3"], ["e\u0301", "3"], [世, "3"], [界, "3"]]
+      - [[crypt, "9007199254740992"], [crypt, "9007199254740993"], [crypt, "0"], [crypt, "1"]]
+      - - [crypt, "9223372036854775807"]
+        - [crypt, "9223372036854775806"]
+        - [crypt, "18446744073709551615"]
+        - [crypt, "18446744073709551614"]
+  odd_sizes:
+    is: [[13, 7], [7, 13], [1, 19], [19, 1], [1, 1], [33, 21], [21, 33]]
+    about: Strips, and sizes whose tiles do not fill a whole number of bytes.
+  any_size: >-
+    [width, height] if inputs.fixed_size
+    else pick([[width, height], [height, width], [between(1, width), between(1, height)], pick(odd_sizes)])
+  size_of(zone, seed): zones[key_of(zone, seed)][2:] if key_of(zone, seed) in zones else usual_size
+  any_radius: radius if inputs.fixed_radius else pick([0, 1, 2 * radius]) if edge() else pick([radius, 2, 3, 5])
+  any_tile(side): >-
+    pick([0, -1, side - 1, side, -sight, side + sight - 1, -70000, 65536]) if edge() else floor(uniform(0, side))
+  anywhere(side): any_tile(side) + (pick([0.25, 0.5, 0.984375]) if chance(0.3) else 0)
+  near(at, side): min(max(floor(at) + between(-sight - 3, sight + 3), 0), side - 1)
+
+state:
+  size: {initial: null, about: "The current zone's [width, height], or null outside one."}
+  name: {initial: null, about: "The [zone, seed] that was last entered."}
+  sight: {initial: =radius, about: How far the player sees.}
+  zones: {initial: {}, about: "By its key in the format, each zone's last [zone, seed, width, height]."}
+  maps: {initial: {}, about: "For each zone at each size that the case has used, whether it fits the params' map."}
+  denied: {initial: false, about: Whether the store has been denied since this instance started.}
+
+per_case:
+  names: sample(pick(zone_families), pick([1, 2, 4]))
+  usual_size: any_size
+
 operations:
   enter:
     about: Leave the current zone, if any, and spawn in this one. The result is the grid, as `read` gives it.
+    told_as: >-
+      The player enters {args.zone}, seed {words(args.seed)}, at ({args.x}, {args.y}) and sees
+      {plural(args.radius, 'tile')} far.
+    requires:
+      - &seed_fits int(args.seed) < pow(2, 64)
+      - &size_fits not inputs.fixed_size or [args.width, args.height] == [width, height]
+      - &radius_fits not inputs.fixed_radius or args.radius == radius
+    then:
+      <<: &zone_used
+        "zones[key_of(args.zone, args.seed)]": "[args.zone, args.seed, args.width, args.height]"
+        "maps[key_of(args.zone, args.seed) + ' ' + str(args.width) + 'x' + str(args.height)]": fits(args.width, args.height)
+        name: "[args.zone, args.seed]"
+      size: "[args.width, args.height]"
+      sight: args.radius
+    draw:
+      <<: &any_zone
+        zone: pick(names)[0]
+        seed: pick([seed for zone, seed in names if zone == args.zone] or ['1'])
+        width: size_of(args.zone, args.seed)[0]
+        height: size_of(args.zone, args.seed)[1]
+      x: anywhere(args.width)
+      y: anywhere(args.height)
+      radius: any_radius
     args:
       zone: &zone {type: string, minLength: 1, maxLength: 64, default: crypt}
       seed: &seed {type: string, pattern: "^(0|[1-9][0-9]{0,19})$", default: "1"}
@@ -54,45 +143,89 @@ operations:
     result: {type: string}
   move:
     about: Put the player here, on the map or off it.
+    told_as: The player moves to ({args.x}, {args.y}).
+    requires: &in_a_zone size != null
+    draw: {x: "anywhere(size[0])", y: "anywhere(size[1])"}
     args: {x: *position, y: *position}
   set_radius:
     about: Change how far the player sees, with effect at once.
+    told_as: The player now sees {plural(args.radius, 'tile')} far.
+    optional: inputs.fixed_radius
+    requires: [*in_a_zone, *radius_fits]
+    then: {sight: args.radius}
+    draw: {radius: any_radius}
     args: {radius: *radius}
   wait:
-    about: Advance the clock, firing each timer at its own time, up to and including the end.
-    args: {ms: {type: integer, minimum: 0, maximum: 10000000}}
+    draw:
+      ms: >-
+        pick([0, 1, debounce_ms - 1, debounce_ms, debounce_ms + 1, max_loss_ms, max_loss_ms + 1]) if edge()
+        else between(1, pick([1, 2]) * debounce_ms)
   reset:
     about: >-
       Forget the current zone's fog. The player's surroundings may show again at once or at the next move. The result
       is the grid.
+    told_as: The zone's fog is reset.
+    requires: *in_a_zone
     result: {type: string}
-  leave: {about: Leave the current zone.}
+  leave:
+    about: Leave the current zone.
+    told_as: The player leaves the zone.
+    requires: *in_a_zone
+    then: {size: "null"}
   read:
     about: The grid, as one digit a tile, row by row.
+    told_as: The grid is read.
+    requires: *in_a_zone
     result: {type: string}
   present:
     about: For each [x, y] on the map, the overlay's alpha there and whether an entity there is shown.
     needs: [presentation]
+    told_as: The fog and the monsters are drawn.
+    requires: [*in_a_zone, "all(x < size[0] and y < size[1] for x, y in args.tiles)"]
+    draw: {tiles: "[[between(0, size[0] - 1), between(0, size[1] - 1)] for i in range(8)]"}
     args:
       tiles: {type: array, items: {type: array, items: {type: integer, minimum: 0}, minItems: 2, maxItems: 2}}
     result:
       type: array
       items: {type: object, required: [alpha, entity], properties: {alpha: {type: number}, entity: {type: boolean}}}
-  break_store:
-    about: From now on the store throws on reads, on writes and removals, on both or on neither.
-    args: {reads: {type: boolean, default: false}, writes: {type: boolean, default: false}}
   close:
     about: The game is closing, inside a zone or not.
     by: driver
-  restart:
-    about: >-
-      Start a new instance, after a `close` if clean. `begin` then carries `kept`, which is {"now": the clock,
-      "store": {key: value}}, and the store works again.
+  hide:
+    about: The game goes to the background, inside a zone or not.
+    by: driver
+    needs: [hide]
+  put_away:
+    about: Send `hide`, and restart with no `close`, as a phone does.
+    told_as: The game goes to the background, is killed there, and starts again.
     by: harness
-    uses: [close]
-    args: {clean: {type: boolean, default: false}, new_process: {type: boolean, default: false}}
+    needs: [hide]
+    uses: [hide]
+    then: &new_instance {size: "null", denied: "false"}
+  restart:
+    told_as: The game {words('closes' if args.clean else 'crashes')} and starts again.
+    then: *new_instance
+    draw: {new_process: chance(0.01)}
+  kill: {then: *new_instance}
+  come_back: {then: *new_instance}
+  deny_store:
+    about: >-
+      Restart uncleanly, with "denied": true in `kept`. The new instance's store throws on every read and write, from
+      its first line to its last.
+    told_as: The game crashes, and starts again with its store denied.
+    by: harness
+    then: {size: "null", denied: "true"}
+  break_store: {requires: not denied, draw: {reads: chance(0.4), writes: chance(0.4)}}
+  mend_store: {requires: not denied}
+  # Nothing says what should become of a save that is not a zone's.
+  plant_store: {requires: op != 'plant_store'}
+  damage_store: &damaging
+    then: *new_instance
+    draw: {how: "'cut' if chance(0.8) else 'rubbish'", at: "pick([0, 0.999, 0.99, 0.003]) if edge() else between(0, 63) / 64"}
   damage:
-    about: Restart uncleanly, with every stored value cut at this fraction of its length or replaced with rubbish.
+    <<: *damaging
+    about: The same as `damage_store`.
+    told_as: The game crashes, and every save is damaged.
     by: harness
     args:
       how: {enum: [cut, rubbish], default: cut}
@@ -101,6 +234,10 @@ operations:
     about: Restart uncleanly, with a save of the harness's own making in which this share of the tiles is explored.
     by: harness
     needs: [format]
+    told_as: The game restarts with a ready-made save for {args.zone}, seed {words(args.seed)}.
+    requires: [*seed_fits, *size_fits]
+    then: {<<: [*zone_used, *new_instance]}
+    draw: {<<: *any_zone, share: "pick([0, 1]) if edge() else 0.5", noise: "between(0, 999)"}
     args:
       zone: *zone
       seed: *seed
@@ -109,19 +246,78 @@ operations:
       share: {type: number, minimum: 0, maximum: 1, default: 0.5}
       noise: {type: integer, minimum: 0, default: 0}
 
-effects:
-  write: {about: A value was stored., fields: {time: number, key: string, value: string}}
-  remove: {about: A key was removed., fields: {time: number, key: string}}
-  refuse:
-    about: The store threw on a "read", or on a "write", which includes a removal. A read that works is no effect.
-    fields: {time: number, access: string}
-
 patterns:
-  explore: Moves and reads. A save is owed only for tiles that a read has shown.
-  walk: Explores on and on, with pauses shorter than the debounce.
-  revisit: Ends the visit in any way, and enters a known zone again.
-  outage: Breaks the store, plays on, mends it and explores something new.
-  speckle: Explores half of the largest map's tiles, at random.
+  go_to(zone):
+    about: Enters this zone, now and then at another size.
+    do:
+      - let:
+          last: size_of(zone[0], zone[1])
+          now: last if chance(0.9) or inputs.fixed_size else pick([any_size, reversed(last)])
+      - enter: {zone: "=zone[0]", seed: "=zone[1]", width: "=now[0]", height: "=now[1]"}
+  enter_again:
+    about: Enters the last zone again.
+    do: [go_to: {zone: =name or pick(names)}]
+  explore:
+    about: Moves and reads. A save is owed only for tiles that a read has shown.
+    do:
+      - {if: size == null, do: [enter_again]}
+      - move
+      - read
+  walk:
+    about: Explores on and on, with pauses shorter than the debounce.
+    do:
+      - repeat: between(3, 12)
+        do: [explore, wait: {ms: "=between((debounce_ms - 1) // 3, debounce_ms - 1)"}]
+  stroll:
+    about: Takes a few small steps, so that each sight overlaps the last.
+    requires: *in_a_zone
+    do:
+      - let: &somewhere {x: "anywhere(size[0])", y: "anywhere(size[1])"}
+      - repeat: between(2, 4)
+        do: [move: {x: "=x + between(-2, 2)", y: "=y + between(-2, 2)"}]
+  glance:
+    about: Moves, reads the grid, and asks how tiles near the player are drawn.
+    requires: *in_a_zone
+    do:
+      - let: *somewhere
+      - move: {x: =x, y: =y}
+      - read
+      - present: {tiles: "=[[near(x, size[0]), near(y, size[1])] for i in range(8)]"}
+  revisit:
+    about: Ends the visit in any way, and enters a known zone again.
+    do:
+      - one_of: [{weight: 6, do: [restart]}, {weight: 2, do: [leave]}, put_away, {do: []}]
+      - {if: zones and chance(0.3), do: [go_to: {zone: "=zones[pick(zones)]"}], else: [enter_again]}
+  outage:
+    about: Breaks the store, plays on, mends it and explores something new.
+    do:
+      - let: {failing: "pick([[false, true], [true, false], [true, true]])"}
+      - break_store: {reads: "=failing[0]", writes: "=failing[1]"}
+      - {if: "failing[0]", do: [enter_again]}
+      - explore
+      - &pause {wait: {ms: =debounce_ms + 1}}
+      - read
+      - break_store: {reads: false, writes: false}
+      - {repeat: "between(0, 2)", do: [explore]}
+      - *pause
+  no_store:
+    about: Plays for a while with the store denied from the first line.
+    do: [deny_store, explore, *pause, explore, restart, enter_again]
+  damaged_save:
+    about: Leaves the zone, and enters it again after its save was damaged.
+    do: [leave, damage, enter_again]
+  planted_save:
+    about: Enters a zone whose save the harness made.
+    do: [plant, enter_again]
+  speckle:
+    about: Explores about half of the largest map's tiles, at random.
+    do:
+      - let: {r: radius if inputs.fixed_radius else 0}
+      - enter: {width: =width, height: =height, x: 0, y: 0, radius: =r}
+      - for: {y: range(height), x: "[x for x in range(width) if chance(1 / (2 + 4 * r * r))]"}
+        do: [move: {x: =x, y: =y}]
+      - read
+      - leave
 
 facts:
   grid:
@@ -137,21 +333,17 @@ facts:
   load:
     restarted: Whether there was a restart since this zone was last entered.
     planted: Whether the harness wrote this save.
-    bad: Whether the save was damaged, or was made for another map size.
-    damage: If so, "cut", "rubbish" or "size". Otherwise null.
+    damage: What is wrong with the save, if anything. It is "cut", "rubbish", for another "size", or null.
     was_reset: Whether this zone was reset earlier.
     outage: Whether the store threw since this zone was last entered, or does so now.
-    other_zones: How many other zones the case has used.
     tiles: Explored tiles outside the spawn's surroundings.
     foreign: Those of them that this zone has not had since its last reset.
     due: Tiles outside the spawn's surroundings that were flushed, planted or seen loaded before.
     lost: Those of them that are 0.
     lost_age_ms: How long before an unclean restart the oldest other missing tile was revealed, or 0.
     lost_still_ms: The player's longest stop between that moment and the restart, or 0.
-  store:
-    chars: After a write, the UTF-8 bytes of all stored values.
-    zones: How many zones the case has used, counting each size.
-    zones_fit: Whether each of them fits the params' map, either way round.
+  saved:
+    times: When the store was written in this step. Several keys at one instant are one save.
   saving:
     gap_ms: The shortest time between a save in this step and the visit's save before it. Flushes do not count.
   unsaved:
@@ -166,17 +358,12 @@ facts:
     pending: Whether a change was unsaved when the reset came.
   trouble:
     refusals: How many times the store has thrown since the last restart. Present while that is above 0.
-    refused: Which of "read" and "write" threw in this step.
   save:
-    stray_keys: The keys written in this step that belong to no zone of the case.
     problem: Why a value written in this step is not in the format, or null.
     wrong_tiles: Tiles in those values that were never explored, and due tiles that they lack.
     text: The last value written.
   look:
-    asked: How many tiles were asked about.
-    answered: How many answers came.
-    alphas: Each distinct [state, alpha] among the answers.
-    entities: Each distinct [state, whether the entity shows] among the answers.
+    states: The state of each tile that `present` asked about, as last read.
 
 invariants:
   - id: fog.states
@@ -184,41 +371,60 @@ invariants:
     why: The overlay, the minimap and the save all branch on these three values.
     uses: [enter, move, read]
     pass_needs: [{when: grid.visible > 0, about: a grid that shows something}]
-    assert: grid.illegal == 0 and grid.size == grid.expected_size
+    checks:
+      - assert: grid.size == grid.expected_size
+        fails_as: The grid has {plural(grid.size, 'tile')}, and the map has {grid.expected_size}.
+      - assert: grid.illegal == 0
+        fails_as: The engine gives {plural(grid.illegal, 'tile')} a state that is not 0, 1 or 2.
 
   - id: fog.reveal
     says: The visible tiles are exactly the shape around the player, clipped to the map.
     why: A tile too many shows monsters that should be hidden, and a tile too few hides one that can attack.
     uses: [enter, move, read]
     checks:
-      - assert: grid.wrongly_visible == 0 and grid.wrongly_hidden == 0
+      - assert: grid.wrongly_visible == 0
+        fails_as: &shows_too_much The engine shows {plural(grid.wrongly_visible, 'tile')} that the player cannot see.
+      - assert: grid.wrongly_hidden == 0
+        fails_as: The engine hides {plural(grid.wrongly_hidden, 'tile')} that the player can see.
       - assert: grid.visible == expect.visible
+        fails_as: The engine shows {plural(grid.visible, 'tile')}, and should show {expect.visible}.
 
   - id: fog.explored
     says: The tiles above 0 are exactly what was loaded plus every reveal since.
     why: The explored map is the player's record of where they have been.
     uses: [enter, move, read]
-    assert: grid.forgotten == 0 and grid.invented == 0
+    checks:
+      - assert: grid.forgotten == 0
+        fails_as: The engine forgot {plural(grid.forgotten, 'tile')} that the player has seen.
+      - assert: grid.invented == 0
+        fails_as: The engine calls {plural(grid.invented, 'tile')} explored that the player never saw.
 
   - id: fog.size
     says: A zone's save is under 2 KB, whatever has been explored.
     why: Browsers give a game about 5 MB for all of its zones.
     uses: [enter, move, read, restart]
     pass_needs:
-      - {when: load.restarted and 4 * load.tiles >= width * height, about: a save that brought back much of a full map}
-    checks:
-      - when: store.zones_fit and store.zones == 1
-        assert: store.chars < save_chars
-      # Which keys belong to which zone is the engine's business, so several zones share their allowances.
-      - when: store.zones_fit and store.zones > 1
-        assert: store.chars < save_chars * store.zones
+      - when: load.restarted and load.other_zones == 0 and 4 * load.tiles >= width * height
+        about: a lone zone's save that brought back much of a full map
+    when: store.zones > 0 and store.zones_fit
+    # Which keys belong to which zone is the engine's business, so several zones share their allowances.
+    assert: store.chars < save_chars * store.zones
+    fails_as: The store holds {plural(store.chars, 'byte')}. It must stay under {save_chars * store.zones}.
 
   - id: fog.roundtrip
     says: After a restart, saved tiles come back as 1, and only the spawn's surroundings as 2.
     why: A player who comes back tomorrow expects yesterday's map, without seeing into all of it.
     uses: [enter, move, read, restart]
-    when: load.restarted and load.due > 0 and not (load.bad or load.outage or load.planted)
-    assert: load.lost == 0 and load.foreign == 0 and grid.wrongly_visible == 0
+    checks:
+      - when: &saved_before load.restarted and load.due > 0 and sound_save and not load.planted
+        assert: load.lost == 0
+        fails_as: &lost "{entering} lost {plural(load.lost, 'tile')} that the player had explored."
+      - when: *saved_before
+        assert: load.foreign == 0
+        fails_as: &foreign "{entering} brought back {plural(load.foreign, 'tile')} never explored there."
+      - when: *saved_before
+        assert: grid.wrongly_visible == 0
+        fails_as: *shows_too_much
 
   - id: fog.isolation
     says: Different (zone, seed) pairs never share fog.
@@ -227,6 +433,7 @@ invariants:
     pass_needs: [{when: load.other_zones > 0 and load.tiles > 0, about: fog that came back beside another zone's}]
     when: load.other_zones > 0 and not (load.bad or load.was_reset or load.planted)
     assert: load.foreign == 0
+    fails_as: *foreign
 
   - id: fog.debounce
     says: Saves are at least debounce_ms apart, flushes aside, and a change is stored within debounce_ms once the
@@ -239,10 +446,15 @@ invariants:
       - &came_back {when: load.tiles > 0, about: a save that brought tiles back}
     checks:
       - assert: saving.gap_ms >= debounce_ms
+        fails_as: Two saves came {saving.gap_ms} ms apart. They must be at least {debounce_ms} ms apart.
       - when: not unsaved.resumed
         assert: unsaved.still_ms <= debounce_ms
-      - when: load.lost_still_ms > 0 and not (load.bad or load.outage)
+        fails_as: The player stood still for {unsaved.still_ms} ms with new ground unsaved. The limit is {debounce_ms} ms.
+      - when: load.lost_still_ms > 0 and sound_save
         assert: load.lost_still_ms <= debounce_ms
+        fails_as: &lost_after_a_stop >-
+          A crash lost ground although the player had since stood still for {load.lost_still_ms} ms. The limit is
+          {debounce_ms} ms.
 
   - id: fog.max_loss
     says: While the player keeps moving, no change stays unsaved for more than max_loss_ms.
@@ -254,8 +466,10 @@ invariants:
     checks:
       - when: unsaved.age_ms > unsaved.still_ms and unsaved.still_ms <= debounce_ms
         assert: unsaved.age_ms <= max_loss_ms
-      - when: 0 < load.lost_age_ms and load.lost_still_ms <= debounce_ms and not (load.bad or load.outage)
+        fails_as: The player kept moving, and new ground went unsaved for {unsaved.age_ms} ms. The limit is {max_loss_ms} ms.
+      - when: 0 < load.lost_age_ms and load.lost_still_ms <= debounce_ms and sound_save
         assert: load.lost_age_ms <= max_loss_ms
+        fails_as: &lost_long_after A crash lost ground explored {load.lost_age_ms} ms before it. The limit is {max_loss_ms} ms.
 
   - id: fog.flush
     says: Leaving a zone or closing stores what is pending, under that zone.
@@ -266,8 +480,10 @@ invariants:
       - {when: op == 'restart' and flush.wrote, about: closing with a change unsaved}
     checks:
       - assert: flush.wrote
-      - when: load.due > 0 and not (load.bad or load.outage or load.planted)
+        fails_as: The visit ended with new ground unsaved, and nothing was written to the store.
+      - when: load.due > 0 and sound_save and not load.planted
         assert: load.lost == 0
+        fails_as: *lost
 
   - id: fog.reset
     says: A reset clears the zone's fog from memory, from the store and from any pending save.
@@ -279,8 +495,10 @@ invariants:
       - *came_back
     checks:
       - assert: wipe.survivors == 0
+        fails_as: The reset left {plural(wipe.survivors, 'tile')} explored.
       - when: load.was_reset and not load.bad
         assert: load.foreign == 0
+        fails_as: "{entering} brought back {plural(load.foreign, 'tile')} not explored there since its reset."
 
   - id: fog.store_failure
     says: A store that throws raises nothing, fog stays right in memory, saving resumes by the next change, and a
@@ -288,19 +506,27 @@ invariants:
     why: Private browsing and full quotas are common, and neither should end the game or wipe a map.
     uses: [enter, move, read, wait, break_store]
     pass_needs:
-      - {when: "'read' in trouble.refused", about: a read that throws}
-      - {when: "'write' in trouble.refused", about: a write that throws}
+      - {when: "'read' in store.refused", about: a read that throws}
+      - {when: "'write' in store.refused", about: a write that throws}
       - {when: unsaved.resumed, about: a change after the store was mended}
       - {when: load.outage and load.tiles > 0, about: a save that outlived a failing store}
     checks:
       - when: trouble.refusals > 0
         assert: error == null
+        fails_as: The store threw, and the engine raised an exception{words(' as it started' if op == 'deny_store' else '')}.
       - when: trouble.refusals > 0
         assert: grid.vanished == 0
+        fails_as: The store threw, and the engine forgot {plural(grid.vanished, 'tile')}.
       - when: unsaved.resumed
         assert: unsaved.still_ms <= debounce_ms
-      - when: load.outage and not load.bad
-        assert: load.lost == 0 and load.lost_still_ms <= debounce_ms and load.lost_age_ms <= max_loss_ms
+        fails_as: >-
+          The store failed, and works again. The player stood still for {unsaved.still_ms} ms with new ground unsaved.
+          The limit is {debounce_ms} ms.
+      - when: &after_an_outage load.outage and not load.bad
+        assert: load.lost == 0
+        fails_as: "The store failed for a while. {entering} lost {plural(load.lost, 'tile')} that had been saved."
+      - {when: *after_an_outage, assert: load.lost_still_ms <= debounce_ms, fails_as: *lost_after_a_stop}
+      - {when: *after_an_outage, assert: load.lost_age_ms <= max_loss_ms, fails_as: *lost_long_after}
 
   - id: fog.bad_save
     says: A save that is truncated, not decodable or for another map size loads as its original tiles or as no save.
@@ -311,15 +537,25 @@ invariants:
       - {when: load.damage == 'rubbish', about: a save that is not decodable}
       - {when: load.damage == 'size' or inputs.fixed_size, about: a save for another map size}
       - *came_back
-    when: load.bad
-    assert: error == null and load.foreign == 0 and (load.tiles == 0 or load.lost == 0)
+    checks:
+      - when: load.bad
+        assert: error == null
+        fails_as: "{a_bad_save} made the engine raise an exception."
+      - when: load.bad
+        assert: load.foreign == 0
+        fails_as: "{a_bad_save} brought back {plural(load.foreign, 'tile')} never explored there."
+      - when: load.bad and load.tiles > 0
+        assert: load.lost == 0
+        fails_as: "{a_bad_save} was loaded in part, without {plural(load.lost, 'tile')}."
 
   - id: fog.key
     says: A save's key is fe_fog_<zone>_<seed>.
     why: Other builds of the game look for it there.
     needs: [format]
     uses: [enter]
-    assert: save.stray_keys == []
+    for: {key: store.written}
+    assert: key in next.zones
+    fails_as: The save went under {key}, which is not {words(key_prefix)}<zone>_<seed>.
 
   - id: fog.format
     says: A save is padded standard Base64 of u16 width, u16 height (little-endian) and one bit a tile, row by row,
@@ -329,10 +565,15 @@ invariants:
     uses: [enter, move, read]
     pass_needs: [{when: load.planted and load.due > 0, about: loading a save that the harness made}]
     checks:
-      - assert: save.problem == null and save.wrong_tiles == 0
-      - when: load.planted and not (load.bad or load.outage)
+      - assert: save.problem == null
+        fails_as: "The save is not in the format: {words(save.problem)}."
+      - assert: save.wrong_tiles == 0
+        fails_as: Read by the format's rules, the save has {plural(save.wrong_tiles, 'tile')} wrong.
+      - when: load.planted and sound_save
         assert: load.lost == 0 and load.foreign == 0
+        fails_as: A save in the format was loaded with {plural(load.lost + load.foreign, 'tile')} wrong.
       - assert: save.text == expect.save
+        fails_as: The save is {save.text}, and should be {expect.save}.
 
   - id: fog.shade
     says: The overlay's alpha is 1, 0.55 and 0 for states 0, 1 and 2.
@@ -340,9 +581,14 @@ invariants:
     needs: [presentation]
     uses: [enter, move, read, present]
     pass_needs: &three_states
-      - {when: "len([state for state in [0, 1, 2] if any(of == state for of, alpha in look.alphas)]) == 3", about: a tile in each state}
-    when: look.asked > 0
-    assert: look.answered == look.asked and all(abs(a - alphas[state]) <= alpha_tolerance for state, a in look.alphas)
+      - {when: "all(state in look.states for state in [0, 1, 2])", about: a tile in each state}
+    checks:
+      - &each_answered
+        assert: look.answered == look.asked
+        fails_as: Asked about {plural(look.asked, 'tile')}, the engine answered for {look.answered}.
+      - for: {tile: look.alphas}
+        assert: abs(tile[1] - alphas[tile[0]]) <= alpha_tolerance
+        fails_as: The fog over {ground(tile[0])} has alpha {tile[1]}. It should be {alphas[tile[0]]}.
 
   - id: fog.entities
     says: Entities show on visible tiles only.
@@ -350,8 +596,11 @@ invariants:
     needs: [presentation]
     uses: [enter, move, read, present]
     pass_needs: *three_states
-    when: look.asked > 0
-    assert: look.answered == look.asked and all(shown == (state == 2) for state, shown in look.entities)
+    checks:
+      - *each_answered
+      - for: {tile: look.entities}
+        assert: tile[1] == (tile[0] == 2)
+        fails_as: A monster on {ground(tile[0])} is {words('shown, and should be hidden' if tile[1] else 'not shown')}.
 
 scenarios:
   - name: disc-vectors
@@ -400,17 +649,18 @@ scenarios:
 
   - name: ways-out
     about: Each way to end a visit, with one change stored and one pending.
-    for: {way: [leave, close, reset, other zone]}
+    for: {way: [leave, close, hide, reset, other zone]}
     example:
       - enter
       - &middle {move: {x: =width // 2, y: =height // 2}}
       - read
-      - &pause {wait: {ms: =debounce_ms + 1}}
+      - *pause
       - &corner {move: {x: =width - 1, y: =height - 1}}
       - read
-      - {repeat: int(way == 'leave'), do: [leave]}
-      - {repeat: int(way == 'reset'), do: [reset]}
-      - {repeat: int(way == 'other zone'), do: [enter: {zone: cave}]}
+      - {if: way == 'leave', do: [leave]}
+      - {if: way == 'hide' and 'hide' in capabilities, do: [put_away]}
+      - {if: way == 'reset', do: [reset]}
+      - {if: way == 'other zone', do: [enter: {zone: cave}]}
       - restart: {clean: =way == 'close'}
       - enter
 
@@ -434,6 +684,10 @@ scenarios:
       - restart
       - enter
 
+  - name: no-store
+    about: The store is denied from the game's first line, as in some private windows. The save must be there afterwards.
+    example: [enter, *middle, read, {enter: {zone: cave}}, deny_store, enter, *corner, read, *pause, restart, enter]
+
   - name: each-bad-save
     about: The wait is long, so that an engine which saves late and never flushes has a save to damage too.
     for: {how: "['cut', 'rubbish'] + ([] if inputs.fixed_size else ['size'])"}
@@ -443,7 +697,7 @@ scenarios:
       - read
       - wait: {ms: =12 * max_loss_ms}
       - enter
-      - {repeat: int(how != 'size'), do: [damage: {how: =how}]}
+      - {if: how != 'size', do: [damage: {how: =how}]}
       - enter: {width: "=width % 1024 + 1 if how == 'size' else width"}
 
   - name: three-states
@@ -468,7 +722,7 @@ scenarios:
 
   - name: wander
     start: [enter]
-    property: {move: 10, read: 6, set_radius: 2, present: 2, wait: 2, reset: 1, enter: 1}
+    property: {move: 4, stroll: 2, read: 6, set_radius: 2, glance: 1, wait: 2, reset: 1, enter: 1}
     finish: [read]
     cases: 100
     steps: 80
@@ -481,14 +735,14 @@ scenarios:
 
   - name: failing-store
     start: [enter]
-    property: {outage: 4, break_store: 2, explore: 5, move: 1, walk: 1, wait: 4, revisit: 3, enter: 1, reset: 1, read: 2}
+    property: {outage: 4, no_store: 1, break_store: 2, explore: 5, move: 1, walk: 1, wait: 4, revisit: 3, enter: 1, reset: 1, read: 2}
     finish: [revisit]
     cases: 150
     steps: 30
 
   - name: bad-saves
     start: [enter]
-    property: {explore: 5, wait: 2, damage: 3, plant: 2, revisit: 3, enter: 2}
+    property: {explore: 5, wait: 2, damaged_save: 3, planted_save: 2, revisit: 3, enter: 2}
     finish: [revisit]
     cases: 100
     steps: 30

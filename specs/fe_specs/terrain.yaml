@@ -4,8 +4,8 @@ about: >-
   A world that is derived from its seed, one canvas at a time, at each step of a zoom ladder. Positions are whole
   metres on a plane. Cell (i, j) of a canvas of w by h cells samples center + (i - floor(w/2), j - floor(h/2)) *
   spacing. An implementation is only ever compared with itself, at the same step and cutoff, and by exact value.
-  There is no host.
 observer: terrain
+hosts: [process]
 include: [ladder]
 
 params:
@@ -221,12 +221,14 @@ operations:
     about: Drop every cached canvas. Without a cache, do nothing.
     told_as: The engine drops its cached canvases.
   restart:
-    about: >-
-      Start a new instance, which is handed nothing. A new process gets another PYTHONHASHSEED and TZ, and another
-      working folder if its command allows that.
-    by: harness
+    args:
+      other_folder:
+        type: boolean
+        default: true
+        readOnly: true
+        description: A new process also gets another working folder, if its command allows that.
+    draw: {clean: "false", other_folder: "true"}
     told_as: A new {words('process' if args.new_process else 'instance')} starts.
-    args: {new_process: {type: boolean, default: false}}
   vary:
     about: >-
       Derive pairs of small canvases all over the range, until a pair differs. The two differ in one thing: bit

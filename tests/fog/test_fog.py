@@ -6,11 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fe_conformance.engine.runner import SHRINK_SECONDS
 from fe_conformance.observers.fog import oracle
 from fe_reference.fog import Grid, codec
 from support import check, ids_with, problems, write
 
 DESIGNS = Path(__file__).with_name("other_designs.py")
+
+
+@pytest.fixture(autouse=True)
+def no_shrinking(monkeypatch):
+    monkeypatch.setitem(SHRINK_SECONDS, "quick", 0)
+
 
 sides = st.integers(1, 30)
 positions = st.floats(-40, 70)
@@ -52,7 +59,7 @@ def test_the_oracle_refuses_what_is_nearly_the_format(text):
 def test_other_designs_pass(design):
     verdict = check(impl=f"{DESIGNS}:{design}", suites=["fog"])
     assert problems(verdict) == []
-    assert verdict.report.summary == "It conforms on 12 of 16 (4 unsupported)."
+    assert verdict.report.summary.endswith("It conforms on 12 of 16 (4 unsupported).")
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,6 @@
 
 from fe_conformance.observers.base import Kit
 from fe_conformance.observers.fog.driver import FogDriver
-from fe_conformance.observers.fog.generator import FogGenerator
-from fe_conformance.observers.fog.legal import legal
 from fe_conformance.observers.fog.observer import FogObserver
 
-KIT = Kit(FogObserver, FogGenerator, FogDriver, legal)
+KIT = Kit(observer=FogObserver, driver=FogDriver)

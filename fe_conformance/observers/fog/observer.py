@@ -4,82 +4,75 @@ The grid is held to the shape. Saves are held only to grids that were read, neve
 reveal does not show up as a wrong save too.
 """
 
-import itertools
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from fe_conformance.errors import AdapterFault
+from fe_conformance.hosts.base import restart_in
 from fe_conformance.observers.base import Observer
-from fe_conformance.observers.fog.oracle import Tiles, count, noise, sight
-from fe_conformance.observers.fog.store import Store
-from fe_conformance.observers.fog.visit import ILLEGAL, States, Visit
+from fe_conformance.observers.fog.oracle import Tiles, count, decode_save, noise, sight
+from fe_conformance.observers.fog.visit import States, Visit
 from fe_conformance.observers.fog.zone import Zone
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
-
-RESTARTS = ("restart", "damage", "plant")
-_FLUSHES = ("enter", "leave", "reset", *RESTARTS)
-
-
-class Picture(NamedTuple):
-    expected: States
-    actual: States | None
-    """None at a step that gave no grid."""
 
 
 class FogObserver(Observer):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.now: float = 0
-        self.store = Store({})
         self.zones: dict[tuple[str, str], Zone] = {}
         self.visit: Visit | None = None
-        self._compared: Picture | None = None
-        self._broken = False
+        self.compared: tuple[States, States] | None = None
+        """The expected grid and the actual one, if the last step gave one."""
+        self._saves: list[float] = []
+        self._refused: list[str] = []
+        """`_saves` has the times of this step's writes, and `_refused` each access that threw in it."""
+        self._refusals = 0
+        self._broken = self._denied = False
         self._troubled = False
         """The store has thrown, and no change has been made since it works again. No save is owed meanwhile."""
 
-    @property
-    def picture(self) -> Picture | None:
-        """The grid after the last step, or None outside a zone."""
-        return self._compared or (Picture(self.visit.expected, None) if self.visit else None)
-
-    def begin(self, reply: Reply) -> None:
-        self._apply(reply.effects)
+    def key_of(self, zone: str, seed: str) -> str:
+        return f"{self.setup.params['key_prefix']}{zone}_{seed}"
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         facts: Facts = {}
-        self._compared = None
-        self._apply(reply.effects)
-        getattr(self, f"_{step.op}")(facts, reply, **step.args)
-        if self.store.refused:
+        self.compared, self._saves, self._refused = None, [], []
+        if reply.effects:
+            self._saves = sorted({effect[1] for effect in reply.effects if effect[0] == "write"})
+            self._refused = [effect[2] for effect in reply.effects if effect[0] == "refuse"]
+            self._refusals += len(self._refused)
+        if restart := seen and restart_in(seen):
+            if step.args.get("clean") or step.op in ("put_away", "come_back"):
+                self._leave(facts, reply)
+            elif self.visit:
+                self.visit.zone.act(self.now)
+            self.visit = None
+        elif step.op in ("break_store", "mend_store"):
+            self._broken = any(step.args.values())
+            if self.visit:
+                self.visit.undisturbed = False
+        else:
+            getattr(self, f"_{step.op}")(facts, reply, **step.args)
+        if self._refused:
             self._trouble()
-        if self.visit and (reply.effects or step.op == "break_store"):
+        if self.visit and reply.effects:
             self.visit.undisturbed = False
-        if self.store.refusals:
-            facts["trouble"] = {"refusals": self.store.refusals, "refused": sorted(self.store.refused)}
-        if self.store.saves:
-            self._after_saves(facts, flushing=step.op in _FLUSHES)
-        if step.op in RESTARTS:
-            self._after_restart(step, seen)
+        if self._saves:
+            self._after_saves(facts, reply, flushing=step.op in ("enter", "reset"))
+        refusals = self._refusals + self._after_restart(step, restart) if restart else self._refusals
+        if refusals:
+            facts["trouble"] = {"refusals": refusals}
         return facts
-
-    def _apply(self, effects: list[list[Any]]) -> None:
-        for kind, time, *_ in effects:
-            # A save that seems to come before its change would meet every limit on time.
-            if time < self.now - 1:
-                raise AdapterFault(
-                    f"a {kind} effect has the time {time}, and the clock was already at {self.now}",
-                    "It counts milliseconds, and starts from `kept.now` where `begin` has `kept`.",
-                )
-        self.store.apply(effects)
 
     def _enter(self, facts: Facts, reply: Reply, zone: str, seed: str, width: int, height: int, **spawn: Any) -> None:
         self._leave(facts, reply)
         entered = self._zone(zone, seed, width, height)
         visible = sight(self.setup.params["shape"], spawn["radius"], spawn["x"], spawn["y"], width, height)
         visit = self.visit = Visit(entered, **spawn, visible=visible, explored=visible.copy())
-        visit.unmerged = "read" in self.store.refused
+        # A game that has once found the store denied need not ask it again.
+        visit.unmerged = "read" in self._refused or (self._denied and self._refusals > 0)
         states = visit.parse(reply)
         visit.active_at = visit.moving_since = self.now
         if states is None:
@@ -87,7 +80,6 @@ class FogObserver(Observer):
         else:
             facts["load"] = entered.load(states, visible, readable=not visit.unmerged)
             visit.explored |= (states > 0) & entered.known
-        facts["load"]["other_zones"] = len(self.zones) - 1
         entered.act(self.now)
         self._compare(facts, reply, states)
 
@@ -123,7 +115,7 @@ class FogObserver(Observer):
         if not count(change):
             return
         zone.known |= change
-        if self._troubled and visit.undisturbed and not (self._broken or self.store.refused):
+        if self._troubled and visit.undisturbed and not (self._broken or self._refused):
             self._troubled, visit.resumed = False, True
             change = explored > zone.due
         if not self._troubled:
@@ -133,8 +125,8 @@ class FogObserver(Observer):
 
     def _wait(self, facts: Facts, reply: Reply, ms: int) -> None:
         self.now += ms
-        if (visit := self.visit) and visit.changed_at is not None and not self.store.refused:
-            until = self.store.saves[0] if self.store.saves else self.now
+        if (visit := self.visit) and visit.changed_at is not None and not self._refused:
+            until = self._saves[0] if self._saves else self.now
             age, still = until - visit.changed_at, until - visit.active_at
             moving = visit.active_at - visit.moving_since
             facts["unsaved"] = {"age_ms": age, "still_ms": still, "moving_ms": moving, "resumed": visit.resumed}
@@ -147,7 +139,7 @@ class FogObserver(Observer):
         visit = self.visit
         assert visit
         # A store that throws keeps the old save, through no fault of the engine.
-        if self.store.refused or self._broken:
+        if self._refused or self._broken:
             visit.zone.owe_nothing()
         else:
             visit.zone.forget()
@@ -165,58 +157,36 @@ class FogObserver(Observer):
         self._compare(facts, reply, states)
 
     def _leave(self, facts: Facts, reply: Reply) -> None:
-        if self.store.refused:
+        if self._refused:
             self._trouble()
         if visit := self.visit:
             if visit.changed_at is not None:
-                facts["flush"] = {"wrote": bool(self.store.saves)}
+                facts["flush"] = {"wrote": bool(self._saves)}
             visit.zone.flush()
             visit.zone.outage |= self._troubled
         self.visit = None
 
-    def _restart(self, facts: Facts, reply: Reply, clean: bool = False, **_how: Any) -> None:
-        if clean:
-            self._leave(facts, reply)
-        elif self.visit:
-            self.visit.zone.act(self.now)
-        self.visit = None
-
-    _damage = _plant = _restart
-
-    def _after_restart(self, step: Step, seen: Json) -> None:
-        self._broken = self._troubled = False
-        self.store.refusals = 0
-        self.store.values.update(seen["changed"])
+    def _after_restart(self, step: Step, restart: Json) -> int:
+        """Gives how often the store threw as the new instance started."""
+        args = step.args
+        self.now += args.get("ms", 0)
+        self._refusals = sum(effect[0] == "refuse" for effect in restart["effects"])
+        self._troubled = self._refusals > 0
+        self._broken = self._denied = step.op == "deny_store"
         for zone in self.zones.values():
             zone.restarted = True
-            if step.op == "damage" and seen["changed"]:
-                zone.damage = step.args["how"]
+            if "how" in args and restart["changed"]:
+                zone.damage = args["how"]
         if step.op == "plant":
-            args = step.args
             zone = self._zone(args["zone"], args["seed"], args["width"], args["height"])
-            zone.forget()
-            zone.due = noise(args["width"], args["height"], args["share"], args["noise"]).copy()
-            zone.known |= zone.due
-            zone.restarted = zone.planted = True
-            zone.was_reset = zone.outage = False
-        self._apply(seen["effects"])
-
-    def _break_store(self, facts: Facts, reply: Reply, reads: bool, writes: bool) -> None:
-        self._broken = reads or writes
+            zone.plant(noise(args["width"], args["height"], args["share"], args["noise"]))
+        return self._refusals
 
     def _present(self, facts: Facts, reply: Reply, tiles: list[list[int]]) -> None:
         visit = self.visit
         assert visit
-        if reply.error or visit.states is None or visit.zone.unread_moves or visit.unmerged:
-            return
-        states = [int(visit.states[y, x]) for x, y in tiles]
-        looks = [(state, it) for state, it in zip(states, reply.result, strict=False) if state != ILLEGAL]
-        facts["look"] = {
-            "asked": len(tiles),
-            "answered": len(reply.result),
-            "alphas": [list(pair) for pair in sorted({(state, it["alpha"]) for state, it in looks})],
-            "entities": [list(pair) for pair in sorted({(state, it["entity"]) for state, it in looks})],
-        }
+        if not (reply.error or visit.states is None or visit.zone.unread_moves or visit.unmerged):
+            facts["look"] = {"states": [int(visit.states[y, x]) for x, y in tiles]}
 
     def _trouble(self) -> None:
         self._troubled = True
@@ -235,17 +205,30 @@ class FogObserver(Observer):
         expected = visit.expected
         facts["grid"] = visit.grid_facts(reply.result, states, expected)
         if states is not None:
-            self._compared = Picture(expected, states)
+            self.compared = expected, states
             self._take_in(visit, states)
 
-    def _after_saves(self, facts: Facts, flushing: bool) -> None:
-        facts["store"] = self.store.size_facts(self.setup, self.zones)
+    def _after_saves(self, facts: Facts, reply: Reply, flushing: bool) -> None:
+        facts["saved"] = {"times": self._saves}
         if "format" in self.setup.capabilities:
-            facts["save"] = self.store.format_facts(self.setup, self.zones)
+            facts["save"] = self._read_saves({it[2]: it[3] for it in reply.effects if it[0] == "write"})
         if visit := self.visit:
             visit.changed_at, visit.resumed = None, False
             if not flushing:
-                times = self.store.saves if visit.saved_at is None else [visit.saved_at, *self.store.saves]
+                times = self._saves if visit.saved_at is None else [visit.saved_at, *self._saves]
                 if len(times) > 1:
-                    facts["saving"] = {"gap_ms": min(later - time for time, later in itertools.pairwise(times))}
+                    facts["saving"] = {"gap_ms": min(later - time for time, later in pairwise(times))}
                 visit.saved_at = times[-1]
+
+    def _read_saves(self, written: dict[str, str]) -> Json:
+        owners = {self.key_of(*name): zone for name, zone in self.zones.items()}
+        save: Json = {"problem": None, "wrong_tiles": 0}
+        for key, text in written.items():
+            tiles, zone, save["text"] = decode_save(text), owners.get(key), text
+            if isinstance(tiles, str):
+                save["problem"] = tiles
+            elif zone and tiles.shape[::-1] not in zone.sizes:
+                save["problem"] = f"its header says {tiles.shape[1]}x{tiles.shape[0]}"
+            elif zone and tiles.shape == zone.known.shape:
+                save["wrong_tiles"] += zone.wrong_in_save(tiles)
+        return save

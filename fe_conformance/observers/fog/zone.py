@@ -54,6 +54,18 @@ class Zone:
         self.was_reset = True
         self.owe_nothing()
 
+    def plant(self, tiles: Tiles) -> None:
+        self.forget()
+        self.due = tiles.copy()
+        self.known |= tiles
+        self.restarted = self.planted = True
+        self.was_reset = self.outage = False
+
+    def wrong_in_save(self, tiles: Tiles) -> int:
+        """Tiles that were never explored, and due tiles that it lacks."""
+        invented = 0 if self.unsure or self.unread_moves else count(tiles > self.known)
+        return invented + (0 if self.damage else count(self.due > tiles))
+
     def act(self, now: float) -> None:
         if now not in self._activity[-1:]:
             self._activity.append(now)
@@ -78,7 +90,6 @@ class Zone:
         facts = {
             "restarted": self.restarted,
             "planted": self.planted,
-            "bad": bool(self.damage),
             "damage": self.damage,
             "was_reset": self.was_reset,
             "outage": self.outage or not readable,

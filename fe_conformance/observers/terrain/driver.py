@@ -1,4 +1,4 @@
-"""Carries out restarts, and the steps that derive several canvases."""
+"""Carries out the steps that derive several canvases, and watches how the workers share one."""
 
 import sys
 from typing import Any
@@ -11,8 +11,6 @@ from fe_conformance.observers.terrain.threads import Usage
 from fe_conformance.observers.terrain.windows import Window
 from fe_conformance.steps import Json, Reply, Step
 
-# A zone that nobody lives in, in the form that needs no time zone database.
-_ELSEWHERE = {"PYTHONHASHSEED": "7919", "TZ": "ELS-13:17"}
 # A smaller canvas is over so soon that a runtime's own threads, which compile and collect, would pass for workers.
 _MEASURED_CELLS = 384 * 216
 
@@ -29,18 +27,9 @@ class TerrainDriver(Driver[TerrainObserver]):
         if step.op == "derive":
             before = Usage.of(link.pid)
             return link.call("derive", step.args), {"shared": Usage.of(link.pid).shared_since(before)}
-        if step.op == "restart":
-            return self._restart(link, step.args["new_process"]), None
         if step.op == "overask":
             return self._overask(link, step.args["side"])
         return self._survey(link, step)
-
-    def _restart(self, link: Link, new_process: bool) -> Reply:
-        if not new_process:
-            return link.begin()
-        link.kill()
-        # Going back to the usual surroundings is as great a change, and leaves a process that the next case can use.
-        return link.begin() if self.observer.history.process % 2 else link.begin(env=_ELSEWHERE, cwd=link.directory)
 
     def _overask(self, link: Link, side: int) -> tuple[Reply, Json | None]:
         if not self.observer.refuses_oversize:

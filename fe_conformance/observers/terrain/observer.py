@@ -44,8 +44,8 @@ class TerrainObserver(Observer):
             return {"canvas": {"problem": str(problem)}}
         if step.op == "overask" and seen:
             return self._derived(seen, reply)
-        if step.op == "restart":
-            self.history.restart(step.args["new_process"])
+        if step.op in ("restart", "kill"):
+            self.history.restart(step.args.get("new_process", True))
         elif step.op == "evict":
             self.history.evict()
         return {}

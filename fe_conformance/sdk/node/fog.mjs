@@ -13,11 +13,17 @@ const EACH_BYTE = 0x01010101;
  * - `enter({zone, seed, width, height, x, y, radius})`: leave the current zone, if any, and spawn in this one. The
  *   seed is a decimal string.
  * - `move({x, y})`, `setRadius({radius})`, `reset()` and `leave()`.
+ * - `hide()`, with that capability: the game goes to the background, where it may be killed.
  * - `read()`: every tile's state, as one array row by row, or as an array of rows.
  * - `present({x, y})`: `{alpha, entity}`, the overlay's alpha on this tile and whether an entity there is shown.
  */
 export class FogAdapter extends PageAdapter {
   static suite = "fog";
+
+  constructor(session) {
+    super(session);
+    if (session.kept?.denied) this.breakStore({ reads: true, writes: true });
+  }
 
   openPage() {
     return new Page({ clock: this.clock, store: this.store, report: this.session.fail });

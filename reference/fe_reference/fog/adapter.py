@@ -9,7 +9,7 @@ _OPTIONS = [field.name for field in dataclasses.fields(Options)]
 
 
 class ReferenceFog(FogAdapter):
-    capabilities = ("format", "presentation")
+    capabilities = ("format", "presentation", "hide")
     fog_class = WarFog
 
     def start(self) -> None:
@@ -33,6 +33,9 @@ class ReferenceFog(FogAdapter):
 
     def close(self) -> None:
         self.fog.leave()
+
+    def hide(self) -> None:
+        self.fog.saver.flush()
 
     def read(self) -> bytearray:
         return self.fog.grid.tiles

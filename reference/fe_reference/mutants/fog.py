@@ -19,7 +19,7 @@ def faulty(name: str, *breaks: str, keeps_format: bool = True) -> Callable[[Part
     def register(part: PartT) -> PartT:
         slot = "grid_class" if issubclass(part, Grid) else "saver_class"
         fog = part if issubclass(part, WarFog) else type("Fog", (WarFog,), {slot: part})
-        claims = ReferenceFog.capabilities if keeps_format else ("presentation",)
+        claims = ReferenceFog.capabilities if keeps_format else ("presentation", "hide")
         members = {"__doc__": part.__doc__, "fog_class": fog, "capabilities": claims}
         mutant(name, *breaks)(type(part.__name__, (ReferenceFog,), members))
         return part
@@ -211,6 +211,23 @@ class NoFlush(WarFog):
 
     def leave(self) -> None:
         self.saver.cancel()
+
+
+@mutant("fog.saves-only-on-close", "fog.flush")
+class SavesOnlyOnClose(ReferenceFog):
+    """Does not save when it goes to the background, which on a phone is the last that a game hears."""
+
+    def hide(self) -> None:
+        pass
+
+
+@mutant("fog.unguarded-start", "fog.store_failure")
+class UnguardedStart(ReferenceFog):
+    """Lists the saves as it starts, and does not expect the store to be denied."""
+
+    def start(self) -> None:
+        self.store.keys()
+        super().start()
 
 
 @faulty("fog.reset-keeps-save", "fog.reset")

@@ -8,10 +8,10 @@ from fe_conformance.engine.cases import Case, Played
 from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.observers.fog.oracle import decode_save
 from fe_conformance.observers.fog.visit import States
+from fe_viewer.inspection import blamed
 from fe_viewer.scene import Moment, Scene
-from fe_viewer.scenes.fog.clock import Event, draw_clock, events_of, lapse_at
-from fe_viewer.scenes.fog.notes import STATES, Ground, Notary, Note
-from fe_viewer.scenes.fog.words import tell, unflushed
+from fe_viewer.scenes.fog.clock import Event, draw_clock, events_of, stretch_at
+from fe_viewer.scenes.fog.notes import STATES, Ground, Note, NoteTaker
 from fe_viewer.toolkit import Box, Canvas, Grid, compare, grid, headline, legend, meter, paint, panel, table, words
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GREEN, INK, MUTED, ORANGE, PURPLE, WHITE, YELLOW, mix, tint
 
@@ -26,15 +26,16 @@ class FogScene(Scene[FogObserver, Note]):
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self._notary = Notary()
+        self._taker = NoteTaker()
+        self._blamed = {name.partition(".")[0] for name in blamed(case)}
 
     def note(self, observer: FogObserver, played: Played) -> Note:
-        return self._notary.note(observer, played)
+        return self._taker.note(observer, played)
 
     def draw(self, canvas: Canvas, moment: Moment[FogObserver]) -> None:
         note = self.notes[moment.index]
-        lapse = lapse_at(self.case, self.notes, moment.index) if moment.failing else None
-        room = headline(canvas, tell(self.case, moment, note, lapse), fault=moment.failing)
+        stretch = stretch_at(self.case, self.notes, moment.index) if moment.failing else None
+        room = headline(canvas, moment.played.sentence, fault=moment.failing)
         bottom, top = room.cut_bottom(170)
         if self._about_the_store:
             clock, (top, store) = bottom, top.columns(1, 1)
@@ -42,14 +43,14 @@ class FogScene(Scene[FogObserver, Note]):
             clock, store = bottom.columns(2, 1)
         if "look" in moment.facts:
             self._look(canvas, top, moment)
-        elif self.case.invariant == "fog.format" and "save" in moment.facts:
+        elif "save" in self._blamed and "save" in moment.facts:
             self._save(canvas, top, moment)
         elif self._about_the_store and moment.failing and moment.index:
             # What was to be saved, which this step may have left behind or saved at last.
             self._ground(canvas, top, self.notes[moment.index - 1].ground or note.ground)
         else:
             self._ground(canvas, top, note.ground)
-        draw_clock(canvas, clock, self._events, moment.index, note.now, self.case.params, lapse)
+        draw_clock(canvas, clock, self._events, moment.index, note.now, self.case.params, stretch)
         self._store(canvas, store, moment, note)
 
     @cached_property
@@ -59,9 +60,7 @@ class FogScene(Scene[FogObserver, Note]):
     @cached_property
     def _about_the_store(self) -> bool:
         """Decided for the whole case, so that the panels stay put from step to step."""
-        facts = self.case.steps[min(self.case.failed_step, len(self.notes)) - 1].facts
-        in_tiles = self.case.invariant == "fog.format" or "look" in facts or "grid" in facts
-        return self.case.invariant in ("fog.size", "fog.key") or unflushed(self.case, facts) or not in_tiles
+        return not self._blamed & {"grid", "load", "look", "tile", "save", "wipe"}
 
     @cached_property
     def _crops(self) -> dict[tuple[int, int], tuple[slice, slice]]:
@@ -152,35 +151,30 @@ class FogScene(Scene[FogObserver, Note]):
             canvas.paragraph(room, value, size=15, style="mono")
 
     def _look(self, canvas: Canvas, box: Box, moment: Moment[FogObserver]) -> None:
-        look, params = moment.facts["look"], self.case.params
+        answers = dict(zip(moment.facts["look"]["states"], moment.reply.result, strict=False))
+        wrong_state, wrong_value = self.case.variables.get("tile", (None, None)) if moment.failing else (None, None)
         for state, place in enumerate(box.columns(1, 1, 1)):
-            wanted = params["alphas"][state], state == 2
-            alphas = [alpha for of, alpha in look["alphas"] if of == state]
-            entities = {shown for of, shown in look["entities"] if of == state}
-            alpha = max(alphas, key=lambda alpha: abs(alpha - wanted[0]), default=wanted[0])
-            given = alpha, not wanted[1] if entities - {wanted[1]} else wanted[1]
-            wrong = abs(alpha - wanted[0]) > params["alpha_tolerance"], given[1] != wanted[1]
-            room = panel(canvas, place, f"A monster on {STATES[state]} ground", fault=any(wrong))
+            room = panel(canvas, place, f"A monster on {STATES[state]} ground", fault=state == wrong_state)
             left, right = room.inset(0, 24).columns(1, 1)
-            _swatch(canvas, left, "Expected", *wanted, (False, False))
-            if alphas:
-                _swatch(canvas, right, "Actual", *given, wrong)
+            _swatch(canvas, left, "Expected", None, self.case.params["alphas"][state], state == 2)
+            if state in answers:
+                wrong = ("entity" if isinstance(wrong_value, bool) else "alpha") if state == wrong_state else None
+                answer = answers[state] | ({wrong: wrong_value} if wrong else {})
+                _swatch(canvas, right, "Actual", wrong, answer["alpha"], answer["entity"])
             else:
                 canvas.label(right, "not asked", MUTED, align="centre")
 
     def _store(self, canvas: Canvas, box: Box, moment: Moment[FogObserver], note: Note) -> None:
-        stray = moment.facts.get("save", {}).get("stray_keys", []) if self.case.invariant == "fog.key" else []
-        too_large = moment.failing and self.case.invariant == "fog.size"
-        skipped = moment.failing and unflushed(self.case, moment.facts)
-        remark = "not written in this step" if skipped else note.outage
-        room = panel(canvas, box, "The store", remark, fault=too_large or skipped or bool(stray))
-        gauge, rows = room.cut_top(34)
+        stray = self.case.variables.get("key") if moment.failing else None
+        too_large, skipped = moment.blames("store.values"), moment.blames("flush")
+        remark = "not written in this step" if skipped else "throws" * moment.facts["store"]["broken"]
+        gauge, rows = panel(canvas, box, "The store", remark, fault=too_large or skipped or bool(stray)).cut_top(34)
         sizes = {key: len(value.encode(errors="replace")) for key, value in note.store.items()}
         total, limit = sum(sizes.values()), self.case.params["save_chars"] * max(1, note.zones)
         meter(canvas, gauge, total, limit, f"{total:,} bytes; it must stay under {limit:,}", fault=too_large)
         wide = self._about_the_store
         lines = [[key, f"{size:,}", *[note.store[key][:200]] * wide] for key, size in sizes.items()]
-        faults = [row for row, key in enumerate(sizes) if too_large or key in stray]
+        faults = [row for row, key in enumerate(sizes) if too_large or key == stray]
         header = ["Key", "Bytes", *["Value"] * wide]
         table(canvas, rows, lines or [["nothing is stored"]], [4, 1.3, *[4] * wide], header=header, faults=faults)
 
@@ -198,16 +192,17 @@ def _tip(columns: slice, rows: slice, x: int, y: int, expected: int, actual: int
     return "\n".join(lines if actual is None else [*lines, f"actual: {STATES[actual]}"])
 
 
-def _swatch(canvas: Canvas, box: Box, title: str, alpha: float, entity: bool, wrong: tuple[bool, bool]) -> None:
+def _swatch(canvas: Canvas, box: Box, title: str, wrong: str | None, alpha: float, entity: bool) -> None:
     line, rest = box.cut_top(18, gap=4)
     canvas.label(line, title, MUTED, align="centre")
     tile, rest = rest.cut_top(box.w - 16, gap=8)
     tile = tile.fit(1, 1)
-    canvas.rect(tile, mix(_COLOURS[2], INK, min(1, max(0, alpha))), FAULT if any(wrong) else MUTED, 1 + 3 * any(wrong))
+    canvas.rect(tile, mix(_COLOURS[2], INK, min(1, max(0, alpha))), FAULT if wrong else MUTED, 4 if wrong else 1)
     if entity:
         canvas.circle(tile.centre, 26, PURPLE, WHITE, 2)
         canvas.label(tile, "☠", size=34, align="centre")
-    for text, bad in zip((f"fog alpha {words.brief(alpha, 6)}", "shown" if entity else "hidden"), wrong, strict=True):
+    texts = f"fog alpha {words.brief(alpha, 6)}", "shown" if entity else "hidden"
+    for text, bad in zip(texts, (wrong == "alpha", wrong == "entity"), strict=True):
         line, rest = rest.cut_top(18, gap=0)
         canvas.label(line, text, FAULT_TEXT if bad else INK, style="bold" if bad else "plain", align="centre")
 

@@ -1,13 +1,12 @@
 """The fog scene's clock: what the player did, when the store was written, and the wait that was wrong."""
 
 from bisect import bisect_right
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fe_conformance.engine.cases import Case
-from fe_conformance.observers.fog.observer import RESTARTS
 from fe_conformance.steps import Json
 from fe_viewer.scenes.fog.notes import Note
-from fe_viewer.toolkit import Box, Canvas, Timeline, marker, panel, words
+from fe_viewer.toolkit import Box, Canvas, Timeline, marker, panel
 from fe_viewer.toolkit.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PURPLE, Colour
 from fe_viewer.toolkit.timelines import Shape
 
@@ -21,6 +20,11 @@ _MARKS: dict[str, tuple[int, Colour, Shape]] = {
 }
 _KINDS = {"move": "move", "set_radius": "move", "enter": "door", "leave": "door", "reset": "door"}
 _NAMES = {"door": "enter, leave, reset", "refuse": "throw"}
+_STRETCHES = {
+    "saving.gap_ms": "between two saves",
+    **dict.fromkeys(["unsaved.still_ms", "load.lost_still_ms"], "standing still, with no save"),
+    **dict.fromkeys(["unsaved.age_ms", "load.lost_age_ms"], "with no save"),
+}
 _MOST_EVENTS = 300
 
 
@@ -31,8 +35,8 @@ class Event(NamedTuple):
     subject: str
 
 
-class Lapse(NamedTuple):
-    kind: Literal["gap", "still", "age"]
+class Stretch(NamedTuple):
+    what: str
     end: float
     length: float
     limit: float
@@ -41,39 +45,31 @@ class Lapse(NamedTuple):
 def events_of(case: Case, notes: list[Note]) -> list[Event]:
     events = []
     for index, (played, note) in enumerate(zip(case.steps, notes, strict=False)):
-        if kind := "restart" if played.op in RESTARTS else _KINDS.get(played.op):
+        if kind := "restart" if note.restarted else _KINDS.get(played.op):
             events.append(Event(index, note.now, kind, played.op))
         for kind, time, subject, *_ in played.reply.effects if played.reply else []:
             events.append(Event(index, time, kind, f"{kind} {subject}"))
     return events
 
 
-def lapse_at(case: Case, notes: list[Note], index: int) -> Lapse | None:
-    """The stretch of time that a failing step is blamed for, if it is blamed for one."""
-    if case.invariant not in ("fog.debounce", "fog.max_loss", "fog.store_failure"):
+def stretch_at(case: Case, notes: list[Note], index: int) -> Stretch | None:
+    """The stretch of time that the failed comparison measured, if it measured one."""
+    if not case.comparison or case.comparison.actual_text not in _STRETCHES:
         return None
-    played, debounce, max_loss = case.steps[index], case.params["debounce_ms"], case.params["max_loss_ms"]
-    writes = [effect[1] for effect in played.reply.effects if effect[0] == "write"] if played.reply else []
-    stored = writes[0] if writes else notes[index].now
-    unsaved, load = played.facts.get("unsaved", {}), played.facts.get("load", {})
-    crash = next((notes[step].now for step in range(index, -1, -1) if case.steps[step].op in RESTARTS), 0)
-    if case.invariant == "fog.debounce" and (gap := played.facts.get("saving", {}).get("gap_ms", debounce)) < debounce:
-        return Lapse("gap", next((time for time in writes if time - gap in writes and gap), stored), gap, debounce)
-    lapses = [
-        Lapse("still", stored, unsaved.get("still_ms", 0), debounce),
-        Lapse("age", stored, unsaved.get("age_ms", 0), max_loss),
-        Lapse("still", crash, load.get("lost_still_ms", 0), debounce),
-        Lapse("age", crash, load.get("lost_age_ms", 0), max_loss),
-    ]
-    return next((lapse for lapse in lapses if lapse.length > lapse.limit), None)
+    fact, length = case.comparison.actual_text, case.comparison.actual
+    writes = case.steps[index].facts.get("saved", {}).get("times") or [notes[index].now]
+    if fact.startswith("load"):
+        writes = [note.now for note in notes[: index + 1] if note.restarted][-1:] or writes
+    end = next((time for time in writes if fact == "saving.gap_ms" and time - length in writes), writes[0])
+    return Stretch(_STRETCHES[fact], end, length, case.comparison.expected)
 
 
 def draw_clock(
-    canvas: Canvas, box: Box, events: list[Event], index: int, now: float, params: Json, lapse: Lapse | None
+    canvas: Canvas, box: Box, events: list[Event], index: int, now: float, params: Json, stretch: Stretch | None
 ) -> None:
     # A shrunk case often has no wait, and its marks would all hide one another.
-    timeless = not lapse and not any(event.time for event in events[-1:])
-    room = panel(canvas, box, "By step" if timeless else "The clock", fault=lapse is not None)
+    timeless = not stretch and not any(event.time for event in events[-1:])
+    room = panel(canvas, box, "By step" if timeless else "The clock", fault=stretch is not None)
     x = room.right
     for kind, (_, colour, shape) in reversed(_MARKS.items()):
         x -= canvas.text((x, box.y + 8), _NAMES.get(kind, kind), MUTED, size=11, align="right") + 14
@@ -83,11 +79,11 @@ def draw_clock(
     if timeless:
         now = index + 1
         start, end = max(1, now - 30), max(now, min(events[-1].step + 1 if events else 0, 30))
-    elif lapse:
-        began = lapse.end - lapse.length
-        margin = max(lapse.length, lapse.limit) / 4
-        start, end = max(0, began - 2 * margin), max(lapse.end, began + lapse.limit) + margin
-    lanes = ["player", "store", *(["measured", "allowed"] if lapse else [])]
+    elif stretch:
+        began = stretch.end - stretch.length
+        margin = max(stretch.length, stretch.limit) / 4
+        start, end = max(0, began - 2 * margin), max(stretch.end, began + stretch.limit) + margin
+    lanes = ["player", "store", *(["measured", "allowed"] if stretch else [])]
     timeline = Timeline(canvas, room.inset(0, 3), start, end, lanes, unit="" if timeless else "ms", names_width=64)
     if now <= end:
         timeline.cursor(now, GREY)
@@ -96,8 +92,7 @@ def draw_clock(
         lane, colour, shape = _MARKS[event.kind]
         tip = f"step {event.step + 1}, {event.time:,} ms: {event.subject}"
         timeline.mark(lane, event.step + 1 if timeless else event.time, colour, shape, tip)
-    if lapse:
-        what = {"gap": "between two saves", "still": "standing still, with no save", "age": "with no save"}[lapse.kind]
-        timeline.span(2, began, lapse.end, FAULT, f"{words.count(lapse.length, 'ms', 'ms')} {what}")
-        bound = "at least" if lapse.kind == "gap" else "at most"
-        timeline.span(3, began, began + lapse.limit, BLUE, f"{bound} {lapse.limit:,} ms")
+    if stretch:
+        timeline.span(2, began, stretch.end, FAULT, f"{stretch.length:,.0f} ms {stretch.what}")
+        bound = "at least" if stretch.length < stretch.limit else "at most"
+        timeline.span(3, began, began + stretch.limit, BLUE, f"{bound} {stretch.limit:,} ms")

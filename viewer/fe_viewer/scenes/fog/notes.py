@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fe_conformance.engine.cases import Played
-from fe_conformance.observers.fog.observer import RESTARTS, FogObserver
+from fe_conformance.hosts.base import restart_in
+from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.observers.fog.oracle import Tiles, resized, sight
 from fe_conformance.observers.fog.visit import States, Visit
 from fe_conformance.observers.fog.zone import Zone
@@ -41,40 +42,32 @@ class Note(NamedTuple):
     now: float
     store: dict[str, str]
     zones: int
-    outage: str
+    restarted: bool
     ground: Ground | None
 
 
-class Notary:
+class NoteTaker:
     """The observer takes a load or a reset as it finds it, once it has counted what is wrong. So to show what should
     have come back, this remembers each zone as the step before left it."""
 
     def __init__(self) -> None:
-        self._last = Note(0, {}, 0, "", None)
         self._before: dict[Zone, tuple[Tiles, Tiles]] = {}
         """The tiles that may come back, and those that should."""
         self._saved: Tiles | None = None
 
     def note(self, observer: FogObserver, played: Played) -> Note:
-        visit, last = observer.visit, self._last
+        visit = observer.visit
         ground = self._ground(observer, visit, played) if visit else None
         if visit:
             self._before[visit.zone] = visit.zone.known.copy(), visit.zone.due | visit.explored
         elif played.op == "plant":
             zone = observer.zones[played.args["zone"], played.args["seed"]]
             self._before[zone] = zone.known.copy(), zone.due.copy()
-        outage = "" if played.op in RESTARTS else last.outage
-        if played.op == "break_store":
-            failing = " and ".join(access for access in ("reads", "writes") if played.args[access])
-            outage = failing and f"throws on {failing}"
-        store = last.store if observer.store.values == last.store else dict(observer.store.values)
         zones = sum(len(zone.sizes) for zone in observer.zones.values())
-        self._last = Note(observer.now, store, zones, outage, ground)
-        return self._last
+        return Note(observer.now, played.facts["store"]["values"], zones, bool(restart_in(played.seen)), ground)
 
     def _ground(self, observer: FogObserver, visit: Visit, played: Played) -> Ground:
-        assert observer.picture
-        (expected, actual), size = observer.picture, visit.zone.size
+        (expected, actual), size = observer.compared or (visit.expected, None), visit.zone.size
         around = visit.visible
         if actual is not None and (load := played.facts.get("load")):
             may, should = (resized(tiles, *size) for tiles in self._before.get(visit.zone, (around, around)))
@@ -86,7 +79,7 @@ class Notary:
             expected = expected * sight(observer.setup.params["shape"], visit.radius, visit.x, visit.y, *size)
         if played.op == "enter" or self._saved is None:
             self._saved = visit.explored & ~around
-        if visit.changed_at is None and ("store" in played.facts or "trouble" not in played.facts):
+        if visit.changed_at is None and ("saved" in played.facts or "trouble" not in played.facts):
             self._saved = visit.explored.copy()
         tiles = expected + (visit.explored > self._saved).view(np.uint8) * np.uint8(16)
         if actual is not None:
