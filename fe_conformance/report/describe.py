@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from fe_conformance.spec.checks import Check, Sameness
 from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.names import GENERIC_FACTS
 from fe_conformance.spec.schemas import brief
+from fe_conformance.spec.state import Update
 
 
 def conditions(invariant: Invariant) -> list[str]:
@@ -13,10 +15,23 @@ def conditions(invariant: Invariant) -> list[str]:
         "needs, for a pass, one of": invariant.pass_needs_one_of,
         "needs, for a pass, the operations": invariant.uses,
         "needs, for a pass, to have met": [trial.about for trial in invariant.pass_needs if not trial.never],
+        "needs, for a pass, never to have met": [trial.about for trial in invariant.pass_needs if trial.never],
         "only under": invariant.profiles,
         "over the whole of": invariant.over,
     }
     return [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
+
+
+def check_lines(check: Check) -> list[str]:
+    lines = [f"{key:6} {part.text}" for key, part in check.written().items() if part]
+    lines += [f"across {', '.join(check.across)}"] if isinstance(check, Sameness) and check.across else []
+    return lines + ([f"fails as: {check.sentence.text}"] if check.sentence else [])
+
+
+def update_line(update: Update) -> str:
+    each = "".join(f", for {name} in {values.text}" for name, values in update.each.items())
+    when = f", when {update.when.text}" if update.when else ""
+    return f"{update.op or 'any step'}{each}{when}: {update.target} = {update.value.text}"
 
 
 def invariant_list(suites: Sequence[Suite]) -> Iterator[str]:
@@ -36,9 +51,29 @@ def invariant_in_full(suite: Suite, invariant: Invariant) -> Iterator[str]:
         yield f"  {need}: {suite.faults.get(need) or suite.capabilities[need]['about']}"
     yield "\nChecks"
     for check in invariant.checks:
-        yield from [f"  - when   {check.when.text}"] if check.when else []
-        yield f"  {' ' if check.when else '-'} assert {check.holds.text}"
-    expressions = [part for check in invariant.checks for part in (check.when, check.holds) if part]
+        lines = check_lines(check)
+        yield from (f"  {' ' if index else '-'} {line}" for index, line in enumerate(lines))
+    expressions = [part for check in invariant.checks for part in check.shown]
+    model = suite.model
+    named = {name for it in expressions for name in it.variables}
+    state = model.behind(named | {member for it in expressions for owner, member in it.members if owner == "next"})
+    updates = [update for update in model.updates if update.name in state]
+    expressions += [part for update in updates for part in update.parts]
+    used = {name for it in expressions for name in (*it.definitions, *it.functions)}
+    definitions = [it for name, it in suite.definitions.items() if name in used]
+    yield from ["\nDefinitions"] if definitions else []
+    for it in definitions:
+        yield from (f"  {it.signature} = {it.text}", *[f"    {it.about}"] * bool(it.about))
+    functions = [f"  {name}: {node.value}" for name, node in suite.functions.items() if name in used]
+    yield from ["\nFunctions", *functions] if functions else []
+    yield from ["\nState, as it was before the step"] if state else []
+    for name, variable in model.state.items():
+        if name in state:
+            yield f"  {name}, at first {brief(variable.written)}. {variable.about}".rstrip()
+            yield from (f"    {update_line(update)}" for update in updates if update.name == name)
+    ops = {update.op for update in updates} | set(invariant.uses)
+    guards = [f"  {it.op or 'every step'} requires {it.holds.text}" for it in model.guards if it.op in ops]
+    yield from ["\nGuards", *guards] if guards else []
     members = {member for expression in expressions for member in expression.members}
     facts = [
         f"  {group}.{name}: {about}"
