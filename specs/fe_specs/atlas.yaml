@@ -102,6 +102,14 @@ params:
     exclusiveMinimum: 0
     default: 1
     about: How far a line may be from its place, in cells, plus one pixel. A cell's corner or its centre will both do.
+  memory_canvases:
+    type: integer
+    minimum: 1
+    maximum: 1000
+    default: 32
+    about: The most live surfaces, in canvases as large as the largest that was asked for, or as the viewport.
+  request_factor: {type: number, minimum: 1, default: 4, about: How many times the cells that it shows a canvas may have.}
+  request_margin: {type: number, minimum: 0, default: 4, about: The cells beyond each edge of the screen that count as shown.}
 
 capabilities:
   resize: {about: The viewport can be given another size before the first `go`.}
@@ -144,6 +152,7 @@ operations:
       due_since: null
       due_late: 0
       swap_owed: false
+      retrying: statuses.get(str(view_now)) == 'Error' and last_asked != view_now
       may_show: may_show + returned_to
   show:
     about: Choose the field to show, one of those in `palettes`.
@@ -256,6 +265,8 @@ facts:
     pixels: The pixels uploaded in the case so far. Present in a step that uploads.
     largest: The most pixels in one upload of this step.
     largest_yet: The most in one upload of the case so far.
+  surfaces:
+    peak_pixels: The most pixels in live surfaces at any moment of this step. Present in a step that makes one.
   screen:
     blank: Whether the frame shows no terrain. Present once a frame has shown some.
     mixed: Whether it shows parts of several canvases, or of several fields.
@@ -286,12 +297,16 @@ state:
   current_request:
     initial: []
     about: The views that the client's current request may name, since it may put off the request for a new view.
+  last_asked: {initial: null, about: The last view that was requested while the player was at it.}
+  retrying: {initial: false, about: "Whether the player has come back, from another request, to a view that had failed."}
+  largest_asked: {initial: 0, about: The most cells in a request.}
   due_since: {initial: null, about: The time of the first frame at which a request or a repeat was due.}
   due_late: {initial: 0, about: How many frames it has been due for after react_ms.}
 
   arrived: {initial: [], about: "Every canvas that has come, the newest last."}
   may_show: {initial: [], about: "The canvases that may be swapped in, oldest first."}
   shown: {initial: null, about: The canvas that was last seen on the screen.}
+  swaps: {initial: 0, about: How many times the canvas on the screen has changed.}
   swap_owed: {initial: false, about: Whether the view's canvas has come in answer to its request.}
   fields: {initial: [=first_field], about: "The field that was last seen on the screen, and those chosen since."}
   work_since: {initial: null, about: The time of the first frame after there was something new to colour.}
@@ -320,8 +335,9 @@ define:
   requested: "[request.view for request in requests.sent] if has(requests) else []"
   request_owed:
     is: not asked and view != null and status in [null, 'Ready'] and 'Error' not in answers
-    about: A client may remember an error, and may leave a pending view to the timer that it has already set.
+    about: A client may leave a pending view to the timer that it has already set. A failed one is `retry_owed`.
   repeat_owed: status == 'Pending' and 'Error' not in answers and not (asked and 'Ready' in answers)
+  retry_owed: retrying and not asked and answers == []
   need_not_ask:
     is: has(layout) or view in unanswered.views or unanswered.from_before
     about: A client need not ask for what it shows or is waiting for, and may keep one request in flight at a time.
@@ -346,6 +362,11 @@ define:
   bare_cells(axis): >-
     round(max(layout.corner[axis], screen_size[axis] - layout.corner[axis] - spanned(axis)) / layout.ratio[axis], 3)
   short_pixels(axis): round(screen_size[axis] - spanned(axis), 2)
+  cells_shown(axis): >-
+    (min(layout.corner[axis] + spanned(axis), screen_size[axis]) - max(layout.corner[axis], 0)) / layout.ratio[axis]
+  canvas_pixels:
+    is: max(next.largest_asked, screen_size[0] * screen_size[1])
+    about: A client may keep surfaces of the viewport's size, however small the canvases of this step are.
   coverable_axes: "[axis for axis in [0, 1] if source.canvas.extent[axis] < largest_extent[axis]]"
   lacks_a_line: max(lines.due or [0]) > line_cells
   lines.missing: len([distance for distance in lines.due if distance > line_cells])
@@ -384,7 +405,8 @@ then:
   - when: op == 'go' or (has(requests) and not asked)
     set: {current_request: "current_request + [view_now] + requested"}
   - when: view_now in [request.view for request in requests.sent]
-    set: {current_request: "[view_now]", asked: true}
+    set: {current_request: "[view_now]", asked: true, last_asked: view_now}
+  - set: {largest_asked: "max([largest_asked] + [cells(request) for request in requests.sent])"}
 
   - when: reply.status != null
     set: {"statuses[str(reply.view)]": reply.status, last_reply: reply.status}
@@ -409,13 +431,13 @@ then:
   # Each time starts at a frame, since a client may do all of its work in frames.
   - when: op == 'frame' and work_late < react_frames
     set: {work_since: started(work_since), work_late: "late_frames(work_since, work_late)"}
-  - when: (request_owed or repeat_owed) and legible
+  - when: (request_owed or repeat_owed or retry_owed) and legible
     set:
       due_since: null if need_not_ask else started(due_since)
       due_late: 0 if need_not_ask else late_frames(due_since, due_late)
 
   - when: source.canvas != shown
-    set: {shown: source.canvas, lines_late: 0}
+    set: {shown: source.canvas, swaps: swaps + 1, lines_late: 0}
   - when: source.canvas != shown and source.canvas in may_show
     set:
       may_show: >-
@@ -566,6 +588,44 @@ invariants:
         assert: not screen.blank
         fails_as: After an error the old canvas is gone, and the screen is blank.
 
+  - id: atlas.retry
+    says: A view that ended in Error is asked for again when the player comes back to it.
+    why: A server that was busy for a moment would otherwise leave a hole in the map for the rest of the session.
+    uses: [go, wait, frame, deliver]
+    pass_needs:
+      - {when: retrying and asked, about: a new request for a view that had ended in Error}
+    # It has as long as after Pending, so that it may hold back from a server in trouble.
+    when: retrying and legible
+    assert: not retry_owed or next.due_late < react_frames or now - next.due_since < retry_max_ms
+    fails_as: >-
+      The player came back to {named(view)} {now - next.due_since} ms ago. It had ended in Error, and has not been
+      asked for again.
+
+  - id: atlas.memory
+    says: Over a long tour with changes of field, the live surfaces stay within memory_canvases canvases.
+    why: A surface that is never freed costs a whole canvas at every move, until the game is killed.
+    uses: [go, show, wait, frame, deliver]
+    pass_needs:
+      - *recoloured
+      - {when: swaps > memory_canvases, about: a tour that showed more canvases than the budget holds}
+    assert: surfaces.peak_pixels <= memory_canvases * canvas_pixels
+    fails_as: >-
+      Its live surfaces hold {surfaces.peak_pixels} pixels, as many as {surfaces.peak_pixels / canvas_pixels:.1f}
+      canvases. The limit is {memory_canvases}.
+
+  - id: atlas.request_size
+    says: A request has at most request_factor times the cells that the client then shows of it, beyond a small margin.
+    why: The server derives, packs and sends every cell that is asked for.
+    uses: [go, frame, deliver]
+    pass_needs: *each_ratio
+    when: source.canvas != shown
+    assert: >-
+      cells(source.canvas)
+      <= request_factor * (cells_shown(0) + 2 * request_margin) * (cells_shown(1) + 2 * request_margin)
+    fails_as: >-
+      It asked for {words(source.canvas.extent[0])}x{words(source.canvas.extent[1])} cells, and shows only
+      {ceil(cells_shown(0))}x{ceil(cells_shown(1))} of them.
+
   - id: atlas.annotations
     says: Courses and cliffs appear within two frames of their terrain, and leave with it.
     why: One canvas's rivers on another's terrain run over mountains.
@@ -615,6 +675,16 @@ patterns:
     do:
       - look: {spot: =some_spot}
       - {repeat: "=between(1, 3)", do: [deliver: {back: 0, status: Pending}, frame, wait, frame]}
+  setback:
+    about: A view fails or is pending. The player looks elsewhere and comes back, and then it is answered.
+    do:
+      - let: {spot: some_spot}
+      - look: {spot: =spot}
+      - deliver: {back: 0, status: "=pick(['Error', 'Error', 'Pending'])"}
+      - visit
+      - look: {spot: =spot}
+      - deliver: {back: 0, status: Ready}
+      - frame
 
 scenarios:
   - name: down-the-ladder
@@ -660,7 +730,7 @@ scenarios:
       - *react
       - go: {x: "=spacings[0]"}
       - *react
-      - repeat: 12
+      - repeat: 66
         do:
           - deliver: {status: Pending}
           - frame
@@ -714,6 +784,77 @@ scenarios:
           - frame
           - wait: {ms: "=max(retry_min_ms - 1, 0)"}
 
+  - name: second-try
+    about: A view fails, while the player is there or after they have left. They come back, twice, and it works.
+    for: {late: [false, true], meanwhile: [Ready, Error]}
+    example:
+      - go
+      - *pause
+      - repeat: 2
+        do:
+          - {if: not late, do: [deliver: {status: Error}]}
+          - go: {body: mars}
+          - *pause
+          - {if: late, do: [deliver: {back: 1, status: Error}, *pause]}
+          - deliver: {status: =meanwhile}
+          - *pause
+          - go
+          - frame
+          - wait: {ms: "=max(retry_max_ms, react_ms)"}
+          - {repeat: =react_frames, do: [frame]}
+      - deliver
+      - *react
+
+  - name: look-alikes
+    about: The reply for an earlier view comes last, and a careless key or hash would take the two views for one.
+    for:
+      pair: >-
+        [[1, 2, 2, 1], [1, 11, 11, 1], [1, 1, 2, 2], [1, 2, 0, 3], [1, 0, 0, 31], [1, 0, 0, 65536], [1, 1, -1, -1],
+        [0, 0, 256, 256], [0, 0, 65536, 0], [0, 0, 4294967296, 0]]
+      unit: "[spacings[-1]] if max(pair) * spacings[-1] <= inputs.range_m else []"
+    example:
+      - for: {at: [0, 2]}
+        do: [go: {step: =deepest, x: "=pair[at] * unit", y: "=pair[at + 1] * unit"}, *pause]
+      - deliver: {back: 1}
+      - *react
+      - deliver
+      - *react
+
+  - name: bad-spell
+    about: >-
+      Many views in a row fail, or get no answer until much later, and a field is chosen while one is pending. Then all
+      must work again.
+    for: {answered: [true, false]}
+    example:
+      - for: {hop: range(65)}
+        do:
+          - go: {step: =deepest, x: "=(hop + 1) * spacings[-1] % inputs.range_m"}
+          - *pause
+          - {if: answered, do: [deliver: {status: Error}]}
+      - go: {step: =deepest, body: mars}
+      - *pause
+      - {if: not answered, do: [{repeat: 65, do: [deliver: {back: 1, status: Error}]}]}
+      - *react
+      - deliver: {status: Pending}
+      - show: {field: "=max(palettes) if max(palettes) != first_field else min(palettes)"}
+      - frame
+      - wait: {ms: =retry_max_ms}
+      - frame
+      - deliver
+      - *react
+
+  - name: long-tour
+    about: More views than the memory budget holds, each seen in two fields, and then the first again.
+    example:
+      - for: {stop: "[*range(memory_canvases + 2), 0]"}
+        do:
+          - go: {step: 1, x: "=stop * spacings[1] % inputs.range_m"}
+          - *pause
+          - deliver
+          - *react
+          - show: {field: "=sorted(palettes)[stop % len(palettes)]"}
+          - *react
+
   - name: far-views
     about: Spots that a 32-bit float or integer cannot hold, as far as `range_m` allows.
     example:
@@ -739,7 +880,7 @@ scenarios:
 
   - name: roam
     start: [resize]
-    property: {move: 4, deliver: 6, frame: 8, wait: 2, show: 2, react: 1, visit: 3, race: 2, stall: 1}
+    property: {move: 4, deliver: 6, frame: 8, wait: 2, show: 2, react: 1, visit: 3, race: 2, stall: 1, setback: 1}
     finish: [react]
     cases: 40
     steps: 20

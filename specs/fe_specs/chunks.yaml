@@ -494,6 +494,64 @@ scenarios:
       - load: {seed: 1}
       - frame: *middle
 
+  - name: edit-bursts
+    about: >-
+      More edits between two frames than a queue or a narrow counter holds. The first and the last are in view and far
+      apart, and those between them go to one tile, to one corner of the map, or all over it.
+    for: {count: [16, 64, 256, 1024], spread: [tile, corner, map]}
+    example:
+      - load
+      - {repeat: =warmup_frames, do: [frame: *middle]}
+      - let: {reach: "viewports[0][1] // 80 if spread != 'tile' else 0"}
+      - edit: {x: "=max(width // 2 - reach, 0)", y: "=max(height // 2 - reach, 0)", tile: 0}
+      - for: {i: "range(count - 2 if spread == 'tile' else count)"}
+        do:
+          - edit:
+              x: "=width // 2 if spread == 'tile' else (i % 32 if spread == 'corner' else i * 37) % width"
+              y: "=height // 2 if spread == 'tile' else (i // 32 if spread == 'corner' else i * 23) % height"
+              tile: =1 + i % tile_types
+      - edit: {x: "=min(width // 2 + reach, width - 1)", y: "=min(height // 2 + reach, height - 1)", tile: 0}
+      - frame: *middle
+
+  - name: many-maps
+    about: So many maps or viewports between two frames that a narrow counter of them comes round to where it was.
+    for: {count: [16, 256], new_maps: [true, false]}
+    example:
+      - load
+      - frame: *middle
+      - for: {i: range(count)}
+        do:
+          - if: new_maps
+            do: [load: {seed: 1}]
+            else: [resize: {width: "=viewports[-1][0]", height: "=viewports[-1][1]"}]
+      - frame: *middle
+      # A slow leak shows only once the cache is full.
+      - {for: {i: "range(1, 4)", j: "range(1, 4)"}, do: [frame: {x: =i * width // 4, y: =j * height // 4}]}
+
+  - name: long-maps
+    about: The longest map that has no more tiles, seen and edited at places that a narrow coordinate confuses.
+    when: not inputs.fixed_size
+    for: {long: "[min(width * height, 512)]", short: "[min(width * height // long, 512)]", turned: [false, true]}
+    example:
+      - load: {width: =short if turned else long, height: =long if turned else short}
+      - for: {along: "[(long - 1) % 256, long - 1, (long - 1) % 128, long - 1]"}
+        do:
+          - let: {place: "{'x': short // 2, 'y': along} if turned else {'x': along, 'y': short // 2}"}
+          - frame: =place
+          - edit: "=place | {'tile': 0}"
+          - frame: =place
+
+  - name: long-visit
+    about: More frames than 16 bits count, and then a return to ground that was edited meanwhile.
+    effort: deep
+    example:
+      - load
+      - frame
+      - {repeat: 65535, do: [frame: *middle]}
+      - edit: {x: 0, y: 0, tile: 0}
+      - for: {x: "[0, width // 2, width - 1, 0]"}
+        do: [{repeat: =warmup_frames + 1, do: [frame: {x: =x, y: =x % height}]}]
+
   - name: too-large
     about: A screen whose pixels alone would exceed the budget, where a screen can be that large, and back again.
     when: not inputs.fixed_viewports
@@ -527,7 +585,9 @@ scenarios:
     example: *pan
 
   - name: every-camera
-    about: Every whole-tile camera, down one column of the screen and up the next, so that each move is short.
+    about: >-
+      Every whole-tile camera, down one column of the screen and up the next, so that each move is short. A few edits
+      on the way show whether a cache that has long been in use still takes them.
     for: {viewport: viewports}
     sweep:
       - load: {holes: 0.02}
@@ -538,6 +598,7 @@ scenarios:
             range(max(0, -column), min(height, width - column)) if column % 2
             else range(min(height, width - column) - 1, max(0, -column) - 1, -1)
         do:
+          - {if: y == height // 2 and column % 8 == 0, do: [edit: {x: =column + y, y: =y, tile: 0}]}
           - {repeat: =warmup_frames + 1, do: [frame: {x: =column + y, y: =y}]}
 
   - name: between-tiles

@@ -65,8 +65,13 @@ class Plain(AtlasAdapter):
 
     def swap(self, view, canvas):
         self.shown = view, canvas
+        self.discard(self.surface)
         self.surface = self.display.surface(canvas["width"], canvas["height"])
         self.surface.upload(self.pixels(canvas).tobytes())
+
+    def discard(self, surface):
+        if surface:
+            surface.free()
 
     def placement(self):
         """The top left corner, and the pixels per cell."""
@@ -159,7 +164,7 @@ class Tiled(Plain):
 
     def start(self):
         super().start()
-        self.coming, self.age = None, 0
+        self.coming, self.age, self.made, self.tiles = None, 0, [], []
 
     def show(self, field):
         self.field = field
@@ -167,6 +172,8 @@ class Tiled(Plain):
             self.swap(*(self.coming or self.shown))
 
     def swap(self, view, canvas):
+        for _, _, tile in self.made if self.coming else ():
+            tile.free()
         self.coming, self.made, pixels = (view, canvas), [], self.pixels(canvas)
         rows, columns = canvas["height"] // 2, canvas["width"] // 2
         self.to_make = [
@@ -183,6 +190,8 @@ class Tiled(Plain):
             self.made.append((left, top, surface))
             if not self.to_make:
                 self.age *= self.shown is not None and self.shown[0] == self.coming[0]
+                for _, _, tile in self.tiles:
+                    tile.free()
                 self.shown, self.coming, self.tiles = self.coming, None, self.made
         super().frame()
 
@@ -247,13 +256,18 @@ class Stacking(Plain):
     """Always asks for the largest extent, and leaves the canvas before under the new one."""
 
     capabilities = []
+    under = None
 
     def extent(self, step):
         return self.params["max_width"], self.params["max_height"]
 
     def swap(self, view, canvas):
+        super().discard(self.under and self.under[0])
         self.under = self.shown and (self.surface, self.placement())
         super().swap(view, canvas)
+
+    def discard(self, surface):
+        pass
 
     def draw(self, x, y, ratio):
         if self.under:
@@ -302,8 +316,9 @@ class UpsideDown(Plain):
 
 class MissingTile(Tiled):
     def draw(self, x, y, ratio):
-        self.tiles = self.tiles[:3]
+        whole, self.tiles = self.tiles, self.tiles[:3]
         super().draw(x, y, ratio)
+        self.tiles = whole
 
 
 class OverwritesInPlace(Plain):

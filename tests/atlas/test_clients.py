@@ -24,8 +24,8 @@ def test_a_correct_client_passes(design):
     assert (problems(verdict), ids_with(verdict, "unsupported")) == ([], set())
 
 
-def test_a_client_that_always_asks_for_the_largest_extent_passes():
-    verdict = run(f"{DESIGNS}:Stacking", set={"max_width": 384, "max_height": 216})
+def test_a_client_that_always_asks_for_the_largest_extent_passes_if_the_params_allow_it():
+    verdict = run(f"{DESIGNS}:Stacking", set={"max_width": 384, "max_height": 216, "request_factor": 300})
     assert (problems(verdict), ids_with(verdict, "unsupported")) == ([], set())
 
 
@@ -34,10 +34,10 @@ def test_a_client_that_always_asks_for_the_largest_extent_passes():
     [
         ("Idle", ""),
         ("NeverDraws", "snap"),
-        ("KeepsTheFirst", "colors per_cell ratio extent snap pending"),
-        ("NoShow", "per_cell ratio extent snap stale_guard pending annotations"),
-        ("IgnoresShow", "per_cell ratio extent snap stale_guard pending annotations"),
-        ("OneViewport", "colors once per_cell ratio snap hold_swap stale_guard pending annotations"),
+        ("KeepsTheFirst", "colors per_cell ratio request_size extent snap pending"),
+        ("NoShow", "per_cell ratio request_size extent snap stale_guard pending annotations"),
+        ("IgnoresShow", "per_cell ratio request_size extent snap stale_guard pending annotations"),
+        ("OneViewport", "colors once per_cell ratio request_size snap hold_swap stale_guard pending annotations"),
     ],
 )
 def test_a_client_passes_only_what_it_was_seen_to_do(design, passed):

@@ -24,7 +24,7 @@ class AtlasObserver(Observer):
         self._asked = self._has_shown = False
         self._sent: list[Json] = []
         """Start-up is no step, so its requests are told with the first step's."""
-        self._uploaded = self._largest_upload = 0
+        self._uploaded = self._largest_upload = self._peak_pixels = 0
 
     def begin(self, reply: Reply) -> None:
         self._take_effects(reply, {})
@@ -44,6 +44,8 @@ class AtlasObserver(Observer):
         blits, lines = self._take_effects(reply, facts)
         if self._sent:
             facts["requests"], self._sent = {"sent": self._sent, "viewport": list(self.frames.viewport)}, []
+        if self._peak_pixels:
+            facts["surfaces"], self._peak_pixels = {"peak_pixels": self._peak_pixels}, 0
         if step.op == "frame" and reply.error is None:
             facts |= self._frame_facts(self.frames.draw(blits, lines))
         return facts
@@ -70,6 +72,8 @@ class AtlasObserver(Observer):
                 getattr(self._surfaces, name)(*fields)
                 if name == "upload":
                     uploads.append(fields[3] * fields[4])
+                elif name == "surface":
+                    self._peak_pixels = max(self._peak_pixels, self._surfaces.live_pixels)
         if gaps:
             facts["retry"] = {"gap_ms": min(gaps)}
         if uploads:

@@ -44,15 +44,18 @@ class _Surface:
 class Surfaces:
     def __init__(self) -> None:
         self._live: dict[int, _Surface] = {}
+        self.live_pixels = 0
 
     def surface(self, id: int, width: int, height: int) -> None:
         if id in self._live or not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
             hint = f"A surface needs an id that is not in use, and 1 to {_LARGEST_SIDE:,} pixels each way."
             raise AdapterFault(f"surface {id} was made with {width}x{height} pixels", hint)
         self._live[id] = _Surface(np.zeros((int(height), int(width)), "<u4"))
+        self.live_pixels += self._live[id].pixels.size
 
     def free(self, id: int) -> None:
-        self._live.pop(id, None)
+        if surface := self._live.pop(id, None):
+            self.live_pixels -= surface.pixels.size
 
     def upload(self, id: int, x: int, y: int, width: int, height: int, text: str) -> None:
         if id not in self._live:

@@ -259,3 +259,64 @@ class NoCliffs(ReferenceAtlas):
             return (line for line in super().lines(held) if line[0] == "course")
 
     client_type = Faulty
+
+
+@mutant("atlas.remembers-errors", "atlas.retry")
+class RemembersErrors(ReferenceAtlas):
+    """A view that has failed once is never asked for again."""
+
+    class Faulty(Client):
+        failed: frozenset[View] = frozenset()
+
+        def holds(self, view: View) -> bool:
+            return view in self.failed or super().holds(view)
+
+        def receive(self, view: View, status: str, canvas: Canvas | None) -> None:
+            if status == "Error" and self.is_current(view):
+                self.failed |= {view}
+            super().receive(view, status, canvas)
+
+    client_type = Faulty
+
+
+@mutant("atlas.keeps-surfaces", "atlas.memory")
+class KeepsSurfaces(ReferenceAtlas):
+    """The surface of a canvas that is replaced is not freed, though that of a field is."""
+
+    class Faulty(Client):
+        def receive(self, view: View, status: str, canvas: Canvas | None) -> None:
+            if canvas is not None and self.is_current(view):
+                self.surface = None
+            super().receive(view, status, canvas)
+
+    client_type = Faulty
+
+
+@mutant("atlas.cell-for-each-pixel", "atlas.request_size")
+class CellForEachPixel(ReferenceAtlas):
+    """The extent is the viewport's size in pixels, even at the steps that are magnified."""
+
+    class Faulty(Ladder):
+        def extent(self, step: int, viewport: tuple[int, int]) -> tuple[int, int]:
+            return min(viewport[0], self.largest_extent[0]), min(viewport[1], self.largest_extent[1])
+
+    ladder_type = Faulty
+
+
+@mutant("atlas.gives-up", "atlas.pending")
+class GivesUp(ReferenceAtlas):
+    """A view is asked for at most 64 times."""
+
+    class Faulty(Client):
+        tries = 0
+
+        def stop_asking(self) -> None:
+            self.tries = 0
+            super().stop_asking()
+
+        def ask(self) -> None:
+            self.tries += 1
+            if self.tries <= 64:
+                super().ask()
+
+    client_type = Faulty

@@ -1,5 +1,7 @@
 """Faults of a tile renderer's cache."""
 
+from collections import Counter, deque
+
 from fe_conformance.sdk.chunks import Surface
 from fe_reference.chunks.adapter import LargeChunks, LeanScroll, SmallChunks
 from fe_reference.chunks.chunk_renderer import Chunk, ChunkRenderer
@@ -262,3 +264,54 @@ class FlatRepaint(LeanScroll):
             self.stale[-1] = area._replace(top=area.top + self.map.elevation)
 
     renderer_class = Renderer
+
+
+@mutant("chunks.short-edit-queue", "chunks.picture")
+class ShortEditQueue(Flat):
+    """Keeps only the last 16 edits that came between two frames."""
+
+    def start(self) -> None:
+        super().start()
+        self.queue: deque[tuple[int, int, int]] = deque(maxlen=16)
+
+    def load(self, width: int, height: int, tiles: bytearray) -> None:
+        self.queue.clear()
+        super().load(width, height, tiles)
+
+    def edit(self, x: int, y: int, tile: int) -> None:
+        self.queue.append((x, y, tile))
+
+    def frame(self, x: float, y: float) -> None:
+        while self.queue:
+            super().edit(*self.queue.popleft())
+        super().frame(x, y)
+
+
+@mutant("chunks.byte-versions", "chunks.picture")
+class ByteVersions(Flat):
+    """Counts each chunk's edits in a byte, and bakes it again if that differs from the count at its last bake."""
+
+    class Renderer(ChunkRenderer):
+        def load(self, width: int, height: int, tiles: bytearray) -> None:
+            self.edits: Counter[Chunk] = Counter()
+            super().load(width, height, tiles)
+
+        def edit(self, x: int, y: int, tile: int) -> None:
+            super().edit(x, y, tile)
+            self.edits[chunk := (x // self.size, y // self.size)] += 1
+            if self.edits[chunk] % 256 == 0:
+                self.stale.discard(chunk)
+
+        def bake(self, chunk: Chunk, surface: Surface) -> None:
+            self.edits[chunk] = 0
+            super().bake(chunk, surface)
+
+    renderer_class = Renderer
+
+
+@mutant("chunks.byte-coordinates", "chunks.picture")
+class ByteCoordinates(Flat):
+    """Keeps the place of an edit in two bytes."""
+
+    def edit(self, x: int, y: int, tile: int) -> None:
+        super().edit(x % 256, y % 256, tile)
