@@ -21,13 +21,14 @@ class DiskCache(CacheAdapter):
 
     def start(self):
         self.stores = []
-        diskcache.core.time = types.SimpleNamespace(time=self.wall_time, sleep=lambda seconds: None)
+        if "clock" in self.capabilities:
+            diskcache.core.time = types.SimpleNamespace(time=self.wall_time, sleep=lambda seconds: None)
         self.geometry = self.make(Geometry, "geometry", "least-recently-used")
         self.others = self.make(diskcache.Cache, "others", "none")
 
     def make(self, kind, name, policy):
         # The library counts only the values that it keeps in files.
-        options = {"size_limit": self.budget_bytes, "cull_limit": 0, "disk_min_file_size": 0, "sqlite_synchronous": 0}
+        options = {"size_limit": self.budget_bytes, "cull_limit": 0, "disk_min_file_size": 0}
         self.stores.append(kind(os.path.join(self.directory, name), eviction_policy=policy, **options))
         return self.stores[-1]
 

@@ -10,11 +10,21 @@ known_failures:
     scenario: every-file
     reason: A value's file is served as it is found, so a truncated one is a hit.
     case: cases/truncated-value.json
-  - invariant: cache.corruption
+  - &damaged-database
+    invariant: cache.corruption
     profile: client
     scenario: harmed
     reason: A damaged database raises, at every start.
     case: cases/damaged-database.json
+  - {<<: *damaged-database, scenario: same-bytes}
+
+  - &unsynced-value
+    invariant: cache.power_cut
+    profile: client
+    scenario: power-cut
+    reason: A value's file is never synced, so its row can reach the disk without its bytes.
+    case: cases/unsynced-value.json
+  - {<<: *unsynced-value, scenario: crashed}
 
   - &culls-ten
     invariant: cache.lru

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from fe_conformance.sdk.adapter import Adapter, Session, in_base64, unimplemented
 from fe_conformance.sdk.clock import Clock
-from fe_conformance.sdk.host_files import HostFiles, Plan
 
 _FIRST_WALL_S = 1_700_000_000
 
@@ -30,7 +29,7 @@ class CacheAdapter(Adapter):
     """Subclass this, and give the implementation `self.directory`, `self.budget_bytes` and `self.sim_time`.
 
     The other limits are in `self.params`. For the `clock` capability, give it `self.wall_time` too, and the timers of
-    `self.clock`, which count milliseconds. `host-files` needs nothing but the claim.
+    `self.clock`, which count milliseconds.
     """
 
     suite = "cache"
@@ -43,9 +42,6 @@ class CacheAdapter(Adapter):
         self.clock = Clock()
         self._wall_s: int = kept["wall_s"]
         self._sim_time: int = kept["sim_time"]
-        self._files = HostFiles(self.directory, session.effects, session.pause)
-        if "host-files" in self.capabilities:
-            self._files.install()
 
     def wall_time(self) -> float:
         """Seconds since 1970, in place of `time.time`."""
@@ -77,10 +73,6 @@ class CacheAdapter(Adapter):
     def close(self) -> None:
         """The game is closing: save what should last, and let go of all files."""
 
-    def stop(self) -> None:
-        """Call this from an override."""
-        self._files.uninstall()
-
     def wait(self, seconds: int) -> None:
         self.clock.advance(seconds * 1000)
 
@@ -90,23 +82,23 @@ class CacheAdapter(Adapter):
     def set_sim_time(self, ticks: int) -> None:
         self._sim_time = ticks
 
-    def serve_get(self, key: dict[str, Any], source: dict[str, str], plan: Plan | None) -> dict[str, str] | None:
-        fields = self._following(plan, self.get, _key(key), self._source(source))
+    def serve_get(self, key: dict[str, Any], source: dict[str, str], plan: None) -> dict[str, str] | None:
+        fields = self.get(_key(key), self._source(source))
         if fields is None:
             return None
         return {name: in_base64(data) for name, data in fields.items()}
 
-    def serve_refresh(self, key: dict[str, Any], source: dict[str, str], plan: Plan | None) -> None:
-        self._following(plan, self.refresh, _key(key), self._source(source))
+    def serve_refresh(self, key: dict[str, Any], source: dict[str, str], plan: None) -> None:
+        self.refresh(_key(key), self._source(source))
 
-    def serve_sweep(self, plan: Plan | None) -> None:
-        self._following(plan, self.sweep)
+    def serve_sweep(self, plan: None) -> None:
+        self.sweep()
 
-    def serve_clear(self, plan: Plan | None) -> None:
-        self._following(plan, self.clear)
+    def serve_clear(self, plan: None) -> None:
+        self.clear()
 
-    def serve_close(self, plan: Plan | None) -> None:
-        self._following(plan, self.close)
+    def serve_close(self, plan: None) -> None:
+        self.close()
 
     def _source(self, offered: dict[str, str]) -> Source:
         def fetch() -> dict[str, bytes]:
@@ -114,13 +106,6 @@ class CacheAdapter(Adapter):
             return {name: a2b_base64(text) for name, text in offered.items()}
 
         return fetch
-
-    def _following(self, plan: Plan | None, action: Callable[..., Any], *args: Any) -> Any:
-        self._files.arm(plan)
-        try:
-            return action(*args)
-        finally:
-            self._files.arm(None)
 
 
 def _key(sent: dict[str, Any]) -> Key:

@@ -2,10 +2,14 @@
 
 import contextlib
 import hashlib
+import os
 import pickle
 import shutil
+import sqlite3
 import time
 from pathlib import Path
+
+import psutil
 
 from fe_conformance.sdk.cache import CacheAdapter
 
@@ -171,6 +175,11 @@ class TrustsItsFile(Eager):
         super().start()
 
 
+class SavesAsItStops(TrustsItsFile):
+    def stop(self):
+        self.close()
+
+
 class Elsewhere(Eager):
     """Ignores the directory that it is given."""
 
@@ -190,9 +199,67 @@ class StoresNothing(Eager):
         return source()
 
 
-class UnseenWrites(Eager):
-    capabilities = ["clock", "byte-budget"]
-
-
 class WithoutClear(Eager):
     clear = CacheAdapter.clear
+
+
+class PidLock(Eager):
+    """Refuses to start while the process that its lock file names is alive."""
+
+    profiles = ["client"]
+
+    def start(self):
+        self.lock = Path(self.directory, "lock")
+        with contextlib.suppress(OSError, ValueError, psutil.NoSuchProcess):
+            # Damage may leave any number, so the file must also say when that process began.
+            if self.lock.read_text() == self.mark(int(self.lock.read_text().split()[0])):
+                raise RuntimeError("another game is running")
+        with contextlib.suppress(OSError):
+            self.lock.parent.mkdir(exist_ok=True)
+            self.lock.write_text(self.mark(os.getpid()))
+        super().start()
+
+    def mark(self, pid):
+        return f"{pid} {psutil.Process(pid).create_time()}"
+
+    def close(self):
+        super().close()
+        self.stop()
+
+    def stop(self):
+        with contextlib.suppress(OSError, ValueError):
+            if self.lock.read_text() == self.mark(os.getpid()):
+                self.lock.unlink()
+
+
+class RefusesToShare(PidLock):
+    capabilities = ["clock", "shared-directory"]
+
+
+class WritesThroughC(Eager):
+    """Besides its own file it keeps a database, whose writes no wrapper of Python's calls can see."""
+
+    profiles = ["client"]
+
+    def close(self):
+        super().close()
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(f"{self.file}.db")) as database:
+            database.execute("pragma synchronous = off")
+            database.execute(f"pragma user_version = {len(self.items) + 1}")
+
+
+class LocksLate(Eager):
+    """The second process finds at its first write that it is not alone, and exits."""
+
+    profiles = ["client"]
+
+    def start(self):
+        super().start()
+        self.owner = Path(self.directory, "owner")
+        if not self.owner.exists():
+            self.owner.write_text(str(os.getpid()))
+
+    def refresh(self, key, source):
+        if int(self.owner.read_text()) != os.getpid() and psutil.pid_exists(int(self.owner.read_text())):
+            os._exit(1)
+        return super().refresh(key, source)

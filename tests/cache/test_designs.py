@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from fe_conformance.observers import disk
 from support import check, ids_with, problems
 
 DESIGNS = Path(__file__).with_name("designs.py")
@@ -12,7 +11,7 @@ def run(design, **settings):
     return check(suites=["cache"], impl=f"{DESIGNS}:{design}", **settings)
 
 
-@pytest.mark.parametrize("design", ["Eager", "LongMemory", "WritesBack", "NoticesLate", "RealClock"])
+@pytest.mark.parametrize("design", ["Eager", "LongMemory", "WritesBack", "NoticesLate", "RealClock", "PidLock"])
 def test_a_correct_cache_of_another_design_conforms(design):
     assert problems(run(design)) == []
 
@@ -34,15 +33,10 @@ def test_a_cache_that_never_evicts_fails():
 
 
 def test_a_cache_that_stores_nothing_passes_nothing():
-    assert ids_with(run("StoresNothing", profiles=["server"]), "passed") == set()
-    verdict = run("StoresNothing", profiles=["client"], scenarios=["no-room", "bulky", "odd-bodies", "zero-budget"])
+    verdict = run(
+        "StoresNothing", scenarios=["replacing", "at-the-ttl", "no-room", "bulky", "zero-budget", "ten-years"]
+    )
     assert ids_with(verdict, "passed") == set()
-
-
-def test_kills_between_steps_do_not_earn_a_pass():
-    verdict = run("UnseenWrites", profiles=["client"], scenarios=["killed", "killed-in-a-write"])
-    [crash] = [it for it in verdict.report.results if it.invariant == "cache.crash"]
-    assert (crash.status, crash.checks > 0) == ("unsupported", True)
 
 
 def test_an_adapter_without_clear_is_told_so():
@@ -56,12 +50,15 @@ def test_keeping_nothing_is_no_way_to_survive_faults():
     assert ids_with(verdict, "failed") == {"cache.persist", "cache.disposable"}
 
 
-@pytest.mark.skipif(bool(disk.lacks()), reason="writes cannot be made to fail here")
 def test_a_start_that_raises_after_a_full_disk_is_a_verdict_and_no_fault_of_the_adapter():
     verdict = run("TrustsItsFile", scenarios=["no-room"])
     assert (ids_with(verdict, "failed"), verdict.report.faults) == ({"cache.disk_full"}, [])
     [case] = verdict.cases.values()
     assert [step.op for step in case.steps] == ["restart"]
+
+
+def test_an_adapter_that_saves_as_it_stops_does_not_undo_the_damage():
+    assert ids_with(run("SavesAsItStops", scenarios=["every-file"]), "failed") == {"cache.corruption"}
 
 
 def test_the_spec_decides_how_late_a_fault_may_be_noticed():

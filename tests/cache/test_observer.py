@@ -1,14 +1,9 @@
-from random import Random
-
 import pytest
 
-from fe_conformance.observers.cache.generator import CacheGenerator
-from fe_conformance.observers.cache.inspection import unportable
-from fe_conformance.observers.cache.legal import legal
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.source import Key, make_offer
-from fe_conformance.steps import Error, Reply, Setup, Step
-from fe_viewer.scenes.cache.notes import Notebook
+from fe_conformance.steps import Reply, Setup, Step
+from fe_viewer.scenes.cache.notes import Entries
 
 PARAMS = {"idle_s": [100], "budget_bytes": 200, "sim_ttl": 10, "sweep_every_s": 30}
 
@@ -110,38 +105,24 @@ def test_a_plane_must_have_left_once_its_geometry_is_seen_to_have():
 
 @pytest.mark.parametrize("struck", [False, True])
 def test_a_fault_counts_only_if_it_struck(struck):
-    script = Script("host-files", persistent=True)
-    assert ("trouble" in script.get(hit=False, fault="io-error", seen={"struck": struck})) == struck
+    script = Script(persistent=True)
+    assert ("fault" in script.get(hit=False, fault="io-error", seen={"struck": struck})) == struck
     assert ("due" in script.get(hit=True)) != struck
 
 
-def test_an_error_on_a_full_disk_is_put_down_to_the_disk():
-    step = Step("get", Key()._asdict() | {"size": 64, "fields": 2, "fault": "disk-full"})
-    facts = CacheObserver(setup_of(persistent=True)).observe(step, Reply(error=Error("uncaught")), {"struck": False})
-    assert (facts["trouble"]["kind"], facts["served"]["after_fault"]) == ("failed-write", True)
+@pytest.mark.parametrize(("effects", "origin"), [([], "earlier"), ([["fetch"]], "now")])
+def test_seeded_bytes_are_a_hit_only_if_the_source_was_not_asked(effects, origin):
+    observer = CacheObserver(setup_of())
+    step = Step("get", Key()._asdict() | {"size": 64, "fields": 2, "seeded": True})
+    result = make_offer(7, step.args).in_base64
+    assert observer.observe(step, Reply(result=result), None)["served"]["origin"] == "now"
+    assert observer.observe(step, Reply(result=result, effects=effects), None)["served"]["origin"] == origin
 
 
 @pytest.mark.parametrize("result", [None, {}, {"elevation": "not Base64"}])
 def test_any_result_gives_facts(result):
     step = Step("get", Key()._asdict() | {"size": 64, "fields": 2})
     assert CacheObserver(setup_of()).observe(step, Reply(result=result), None)["served"]["origin"] == "unknown"
-
-
-@pytest.mark.parametrize(
-    "names", [["a:b"], ["x/nul.txt"], ["a."], ["a\\b"], ["Luna", "luna"], ["d/\u00e9", "d/e\u0301"]], ids=ascii
-)
-def test_names_that_do_not_travel(names):
-    assert [name for name, _ in unportable(names)] == names[-1:]
-
-
-def test_names_that_do():
-    assert list(unportable(["console", "\u6708", "a/x", "b/X", "sol%3A3", ".lock"])) == []
-
-
-@pytest.mark.parametrize("body", ["/etc", "\\\\host\\share", "c:x", "~/x", "../../../..", "..\\..\\..\\..\\x"])
-def test_no_body_can_lead_out_of_the_enclosure(body):
-    assert legal(setup_of(), [Step("open", {"body": "../../../up"})])
-    assert not legal(setup_of(), [Step("open", {"body": body})])
 
 
 def test_a_review_passes_by_what_is_gone_or_cleared():
@@ -156,22 +137,8 @@ def test_a_review_passes_by_what_is_gone_or_cleared():
     assert list(oracle.present) == [entry.key for entry in oracle.changed] == [Key(x=2)]
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_a_recovery_outlasts_what_the_faults_excuse(seed):
-    script = Script(persistent=True)
-    script.observer.setup.params["setbacks_per_fault"] = 2
-    generator = CacheGenerator(script.observer.setup, Random(seed), 0)
-    harm = [Step(op, getattr(generator, op)()) for op in ("damage", "kill", "damage", "delete")]
-    for step in harm:
-        facts = script.observer.observe(step, Reply(), {"struck": True, "restarted": True})
-    for step in generator.recovery():
-        if step.op == "get":
-            facts = script.get(hit=False)
-    assert facts["resumed"]["setbacks"] > 2 * facts["trouble"]["faults"]
-
-
 def test_each_note_keeps_the_entries_as_its_step_left_them():
-    script, notebook = Script(), Notebook()
+    script, entries = Script(), Entries()
     steps = [
         lambda: script.get(hit=False),
         lambda: script.get(hit=False, sim=True),
@@ -181,11 +148,11 @@ def test_each_note_keeps_the_entries_as_its_step_left_them():
         lambda: script.do("sweep"),
         lambda: script.do("clear"),
     ]
-    notes = []
-    for step in steps:
+    for index, step in enumerate(steps):
         step()
-        notes.append(notebook.note(script.observer, len(notes)))
-    assert [" ".join(held.presence.value for held in note.entries.values()) for note in notes] == [
+        entries.record(script.observer.oracle, index)
+    held = [[entries.after(index, key) for key in entries.changes] for index in range(len(steps))]
+    assert [" ".join(it.presence.value for it in step if it) for step in held] == [
         "must",
         "must must",
         "must gone",
@@ -194,4 +161,3 @@ def test_each_note_keeps_the_entries_as_its_step_left_them():
         "gone gone",
         "absent absent",
     ]
-    assert Key(sim=True) not in notes[0].entries

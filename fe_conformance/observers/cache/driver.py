@@ -1,55 +1,61 @@
-"""Restarts, kills, and faults of the disk.
+"""Restarts, kills, faults of the disk and moves of the system's clock.
 
-What a step saw is `struck` if its fault is known to have fired, and `restarted` if a new instance began.
+What a step saw is `struck` if its fault fired, `restarted` if a new instance began, and `trace` for the file calls.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from fe_conformance.adapter import system_clock
+from fe_conformance.disk import Fail, Full, Kill, Killed, Plan
 from fe_conformance.errors import AdapterFault
 from fe_conformance.observers import disk
 from fe_conformance.observers.base import Driver, Link
+from fe_conformance.observers.cache.crashes import CrashSearch
 from fe_conformance.observers.cache.inspection import look, printable
 from fe_conformance.observers.cache.observer import CacheObserver
-from fe_conformance.observers.cache.source import REQUESTS, Key, Offer, make_offer
+from fe_conformance.observers.cache.oracle import FIRST_WALL_S
+from fe_conformance.observers.cache.race import Race
+from fe_conformance.observers.cache.source import NO_PLAN, REQUESTS, Key, make_offer
 from fe_conformance.steps import Json, Reply, Setup, Step
 
-_PLANNED_ACTIONS = {"io-error": "fail", "kill": "pause"}
-_NO_PLAN = {"plan": None}
+_CLOSING = ("restart", "set_budget", "delete", "damage", "inspect", "crash")
 
 
 class CacheDriver(Driver[CacheObserver]):
     def __init__(self, setup: Setup, observer: CacheObserver) -> None:
         super().__init__(setup, observer)
         self._nonce = 0
+        self._race = Race(observer)
+        self._on_system_clock = system_clock.CAPABILITY in setup.capabilities
 
     def drives(self, step: Step) -> bool:
-        return bool(step.args.get("fault", "none") != "none")
+        return self._on_system_clock or step.args.get("fault", "none") != "none" or bool(step.args.get("watched"))
 
     def opening(self, step: Step) -> Sequence[tuple[str, Json]]:
-        if step.op == "kill" or step.args.get("running") or self.drives(step):
+        if step.op not in _CLOSING or step.args.get("running") or self.drives(step):
             return ()
-        return [("sweep", _NO_PLAN)] * (step.op == "inspect") + [("close", _NO_PLAN)]
+        return [("sweep", NO_PLAN)] * (step.op == "inspect") + [("close", NO_PLAN)]
 
     def expand(self, step: Step) -> Json:
-        if "fault" not in step.args:
-            return step.args
-        action = _PLANNED_ACTIONS.get(step.args["fault"])
-        sent: Json = {"plan": action and {"at": step.args["call"], "do": action, "part": 0.5}}
-        if step.op in REQUESTS:
-            self._nonce += 1
-            offer = self.observer.sent_offers[self._nonce] = make_offer(self._nonce, step.args)
-            sent |= _request(offer)
-        return sent
+        if step.op not in REQUESTS:
+            return NO_PLAN if "fault" in step.args else step.args
+        self._nonce += 1
+        offer = self.observer.sent_offers[self._nonce] = make_offer(self._nonce, step.args)
+        return offer.request
 
     def probe(self, link: Link) -> None:
-        if not self.setup.params["persistent"]:
+        if self._on_system_clock and not link.system_clock:
+            raise AdapterFault("the adapter claims system-clock itself", "Drop the claim, and run with --faketime.")
+        if not (self.setup.params["persistent"] or self._on_system_clock):
             return
-        offer = make_offer(0, Key(step=0)._asdict() | {"size": 64, "fields": 2})
-        reply = link.call("get", _request(offer) | _NO_PLAN)
-        if error := reply.error or link.call("close", _NO_PLAN).error:
+        reply = link.call("get", make_offer(0, Key(step=0)._asdict() | {"size": 64, "fields": 2}).request)
+        if self._on_system_clock:
+            system_clock.check_reach(link.pid)
+        if error := reply.error or link.call("close", NO_PLAN).error:
             raise AdapterFault(f"The first get and close failed with {error.message or error.type}")
-        if not any(link.directory.glob("*")):
+        if self.setup.params["persistent"] and not any(link.directory.glob("*")):
             raise AdapterFault(
                 "A get and a close left nothing in the case's directory",
                 "Give the cache the directory that `begin` names: the suite clears and sweeps it, and will not risk "
@@ -57,60 +63,85 @@ class CacheDriver(Driver[CacheObserver]):
             )
 
     def perform(self, step: Step, link: Link) -> tuple[Reply, Json]:
-        args = step.args
-        if step.op == "kill":
-            if args["process"]:
-                link.kill()
-            return self._begin(link, step, {"struck": True})
-        if step.op == "delete" and args["running"]:
-            return Reply(), {"struck": disk.delete(link.directory)}
-        if step.op == "inspect" and (swept := link.call("sweep", _NO_PLAN)).error:
-            return swept, {}
-        closes = step.op not in (*REQUESTS, "sweep", "clear")
-        sent = self.expand(step) if "fault" in args else _NO_PLAN
-        reply, seen = _call(link, "close" if closes else step.op, sent, args.get("fault"))
-        if reply.paused is None and (reply.error or not closes):
+        args, kept = step.args, self._kept(step)
+        if self._on_system_clock and link.system_clock:
+            link.system_clock.stamp(link.directory)
+            if "seconds" in args:
+                link.system_clock.move(kept["wall_s"] - FIRST_WALL_S + args["seconds"])
+                return Reply(), {}
+        match step.op:
+            case "kill":
+                if args["process"]:
+                    link.kill()
+                return _begin(link, kept, {"struck": True})
+            case "settle":
+                link.disk.settle()
+                return Reply(), {}
+            case "race":
+                return Reply(), self._race.run(link, args, kept)
+            case "delete" if args["running"]:
+                return Reply(), _delete(link)
+            case "inspect" if (swept := link.call("sweep", NO_PLAN)).error:
+                return swept, {}
+        closes = step.op in _CLOSING
+        reply, seen = _call(link, args, *(("close", NO_PLAN) if closes else (step.op, self.expand(step))))
+        if reply and (reply.error or not closes):
             return reply, seen
-        if reply.paused is not None or args.get("new_process"):
+        if args.get("new_process"):
             link.kill()
+        elif step.op in ("delete", "damage"):
+            # An adapter may save once more as it is dropped, which would undo the harm.
+            link.drop()
         match step.op:
             case "delete":
-                seen = {"struck": disk.delete(link.directory)}
+                seen = _delete(link)
             case "damage":
                 seen = _damage(link.directory, args)
+                link.disk.settle()
             case "inspect":
                 seen = look(link.directory, link.enclosure)
-        return self._begin(link, step, seen)
+            case "crash":
+                return CrashSearch(self.observer, link, kept).leave_worst(args)
+        return _begin(link, kept, seen)
 
-    def _begin(self, link: Link, step: Step, seen: Json) -> tuple[Reply, Json]:
+    def _kept(self, step: Step) -> Json:
         oracle = self.observer.oracle
         budget = self.setup.params["budget_bytes"] if oracle.budget is None else oracle.budget
-        kept = {"wall_s": oracle.now, "sim_time": oracle.sim_time, "budget_bytes": step.args.get("bytes", budget)}
-        reply = link.begin(kept, may_raise=True, last=True)
-        if reply.error:
-            # A half-built instance may not be able to stop, and the next case must not pay for that.
-            link.kill()
-        return reply, seen | {"restarted": True}
+        return {"wall_s": oracle.now, "sim_time": oracle.sim_time, "budget_bytes": step.args.get("bytes", budget)}
 
 
-def _request(offer: Offer) -> Json:
-    return {"key": offer.key.sent(), "source": offer.in_base64}
+def _begin(link: Link, kept: Json, seen: Json) -> tuple[Reply, Json]:
+    reply = link.begin(kept, may_raise=True, last=True)
+    if reply.error:
+        # A half-built instance may not be able to stop, and the next case must not pay for that.
+        link.kill()
+    return reply, seen | {"restarted": True}
 
 
-def _call(link: Link, op: str, sent: Json, fault: str | None) -> tuple[Reply, Json]:
-    if fault == "disk-full":
-        before = disk.listing(link.directory)
-        with disk.failing_writes(link.pid):
-            reply = link.call(op, sent)
-        grew = any(size > before.get(name, 0) for name, size in disk.listing(link.directory).items())
-        # The system counts no refusals. One is sure only if there was something new to store, and nothing landed.
-        return reply, {"struck": ["fetch"] in reply.effects and not grew}
-    reply = link.call(op, sent)
-    if reply.paused is not None:
-        if fault != "kill":
-            raise AdapterFault(f"{op} paused, though its plan has no pause")
-        return reply, {"struck": True, "at": reply.paused}
-    return reply, {"struck": fault == "io-error" and any(effect[0] == "fault" for effect in reply.effects)}
+def _call(link: Link, args: Json, op: str, sent: Json) -> tuple[Reply | None, Json]:
+    """There is no reply if the step's fault has killed the process."""
+    if args.get("watched"):
+        with link.disk.reads() as names:
+            return link.call(op, sent), {} if names is None else {"read": names}
+    if (fault := args.get("fault", "none")) == "none":
+        return link.call(op, sent), {}
+    plan = Full() if fault == "disk-full" else Plan(args["call"], Kill(0.5) if fault == "kill" else Fail(part=0.5))
+    reply, mark = None, len(link.disk.calls)
+    # A removal is no write, and a cache may well report that it could not clear.
+    with (
+        suppress(Killed),
+        link.disk.before_each(lambda it: plan(it) if fault == "kill" or it.kind != "remove" else None),
+    ):
+        reply = link.call(op, sent)
+    if plan.struck is None:
+        return reply, {}
+    return reply, {"struck": True, "trace": link.disk.json(mark, plan.struck, "failure" if reply else "kill")}
+
+
+def _delete(link: Link) -> Json:
+    struck = disk.delete(link.directory)
+    link.disk.settle()
+    return {"struck": struck}
 
 
 def _damage(directory: Path, args: Json) -> Json:

@@ -21,11 +21,11 @@ class Value:
     """One answer of the source."""
 
     key: Key
-    nonce: int
+    given_in: int
+    """The number of the step."""
     fields: dict[str, bytes]
     size: int
     sim_time: int
-    replaced: bool = False
 
 
 class GivenValues:
@@ -48,16 +48,17 @@ class GivenValues:
 
 
 @dataclass(eq=False)
-class Audit:
+class FullSweep:
     """A sweep at which geometry may have been over the budget. Later hits show what it left."""
 
     budget: int
-    life: int
+    instance: int
     kept_bytes: int = 0
 
 
 @dataclass(eq=False)
 class Entry:
+    number: int
     key: Key
     tier: str
     twin: Key
@@ -70,15 +71,18 @@ class Entry:
     presence: Presence = Presence.ABSENT
     stored_at: int = 0
     read_at: int = 0
-    read_life: int = 0
-    doubt_life: int = -1
+    read_in: int = 0
+    """The instance that read it last."""
+    doubted_in: int = -1
     """The last instance in which it had cause to leave. A hit there may come from a memory tier, and shows nothing."""
-    gone_life: int = 0
-    marks: set[str] = field(default_factory=set)
+    gone_in: int = 0
+    history: set[str] = field(default_factory=set)
     """The names of the `due` facts that are true."""
+    unread_s: int = 0
+    """How long it had been unread when it had to go."""
     removal: set[str] = field(default_factory=set)
     """What had to remove it, and the names of the `gone` facts that are true."""
-    audits: list[Audit] = field(default_factory=list)
+    full_sweeps: list[FullSweep] = field(default_factory=list)
     attached: bool = False
     """For a plane, whether its geometry was surely present while it was."""
 

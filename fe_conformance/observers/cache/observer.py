@@ -5,187 +5,146 @@ from typing import Any
 
 from fe_conformance.observers.base import Observer
 from fe_conformance.observers.cache.entry import Entry, GivenValues, Presence, Value
-from fe_conformance.observers.cache.inspection import disk_facts, is_odd, layout_facts, name_facts
+from fe_conformance.observers.cache.inspection import directory_facts
 from fe_conformance.observers.cache.oracle import Oracle
-from fe_conformance.observers.cache.source import REQUESTS, Offer, make_offer
+from fe_conformance.observers.cache.source import REQUESTS, Key, Offer, make_offer, race_offers
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
-_DUE_MARKS = ("restarted", "swept", "pressed", "crowded", "touched", "spared", "orphaned")
+_DUE = ("restarted", "swept", "over_budget", "all_tiers_over_budget", "kept_by_read", "awaits_sweep", "geometry_left")
 _REMOVERS = ("sweep", "timer", "open", "parent")
 _CIRCUMSTANCES = ("body_open", "body_used", "others_read", "restarted")
-_GRAVEST_FIRST = ("damage", "delete", "failed-write", "kill")
 
 
 class CacheObserver(Observer):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.oracle = Oracle(setup)
-        self.faults: Counter[str] = Counter()
-        """The faults that are known to have struck."""
-        self.served: Value | None = None
-        """What the last get gave, if the source ever gave it."""
         self.sent_offers: dict[int, Offer] = {}
         """The driver leaves here each offer that it sends, so that none is made twice. The viewer has no driver."""
-        self._nonce = 0
+        self.races = 0
+        self._steps = self._nonce = 0
         self._given = GivenValues()
-        self._bodies: set[str] = set()
         self._setbacks: Counter[str] = Counter()
-        self._scrambled = False
-        self._killed_in_a_write = False
+        self._after_fault = False
         self._writes_failed_in: set[int] = set()
-        """The instances in which a write may have failed, known or not."""
+        """The instances in which a write has failed."""
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
-        seen = seen or {}
-        self.oracle.changed.clear()
-        fault = step.args.get("fault", "none")
-        if seen.get("struck"):
-            self._count_fault(step)
-        elif reply.error and not self.faults and (fault == "disk-full" or self._writes_failed_in):
-            # The error is the only sign that a write was tried while the disk was full.
-            self.faults["failed-write"] += 1
-        facts: Facts = {}
-        if "body" in step.args:
-            self._bodies.add(step.args["body"])
-            if not self.faults:
-                facts["named"] = {"odd": is_odd(step.args["body"])}
-        if step.op in REQUESTS:
-            facts |= self._request(step, reply, killed=fault == "kill" and seen["struck"])
-        else:
-            facts |= self._other(step, seen)
-        self._follow_fault(step, seen)
-        if self.faults:
-            kind = next(kind for kind in _GRAVEST_FIRST if kind in self.faults)
-            facts["trouble"] = {"kind": kind, "faults": self.faults.total(), "in_a_write": self._killed_in_a_write}
+        oracle, seen = self.oracle, seen or {}
+        oracle.changed.clear()
+        self._steps += 1
+        self._after_fault |= (struck := bool(seen.get("struck")))
+        facts = self._request(step, reply, seen) if step.op in REQUESTS else self._other(step, seen)
+        if struck:
+            facts["fault"] = {"advice": seen.get("trace", {}).get("advice", "")}
+            if step.args.get("fault") in ("disk-full", "io-error"):
+                self._writes_failed_in.add(oracle.instance)
+        # After a failed write the engine knows what it holds, but the next instance may not.
+        if struck or (seen.get("restarted") and oracle.instance in self._writes_failed_in):
+            oracle.lose_track_of_all()
+        if seen.get("restarted"):
+            oracle.restart(step.args.get("bytes", oracle.budget))
         return facts
 
-    @property
-    def _unharmed(self) -> bool:
-        return not (self.faults or self._writes_failed_in)
-
-    def _count_fault(self, step: Step) -> None:
-        kind = step.args.get("fault", step.op)
-        self.faults["failed-write" if kind in ("disk-full", "io-error") else kind] += 1
-        self.faults["damage"] += step.args.get("how") == "swap"
-        self.faults = +self.faults
-        self._scrambled |= step.args.get("how") in ("swap", "alter")
-        self._killed_in_a_write |= step.args.get("fault") == "kill"
-
-    def _follow_fault(self, step: Step, seen: Json) -> None:
-        oracle, fault = self.oracle, step.args.get("fault")
-        if fault == "disk-full" or (fault == "io-error" and seen["struck"]):
-            self._writes_failed_in.add(oracle.life)
-            oracle.lose_track_of_all()
-        if seen.get("struck") and fault != "disk-full":
-            oracle.lose_track_of_all()
-            oracle.allow_old_values()
-        if seen.get("restarted"):
-            if oracle.life in self._writes_failed_in:
-                # The engine knew what it had replaced, but could not write that down.
-                oracle.lose_track_of_all()
-                oracle.allow_old_values()
-            oracle.restart(step.args["bytes"] if step.op == "set_budget" else oracle.budget)
+    def origin(self, key: Key, result: Any) -> str:
+        """Of a result that is not what the source offered in the same request."""
+        value = self._given.find(result or {})
+        return "unknown" if value is None else "earlier" if value.key == key else "other-key"
 
     def _other(self, step: Step, seen: Json) -> Facts:
-        oracle, args = self.oracle, step.args
+        oracle = self.oracle
         match step.op:
-            case "open":
-                oracle.open(args["body"])
-            case "sweep":
-                oracle.sweep()
-            case "clear":
-                oracle.clear()
-            case "wait":
-                oracle.wait(args["seconds"])
-            case "skip":
-                oracle.skip(args["seconds"])
-            case "set_sim_time":
-                oracle.set_sim_time(args["ticks"])
+            case "open" | "wait" | "skip" | "set_sim_time":
+                getattr(oracle, step.op)(**step.args)
+            case "sweep" | "clear":
+                getattr(oracle, step.op)()
             case "inspect" if "files" in seen:
                 oracle.sweep()
-                disk = disk_facts(oracle, seen) | {"bodies": len(self._bodies) or 1, "scrambled": self._scrambled}
-                facts = {"disk": disk, "names": name_facts(oracle, seen)}
-                return facts | ({"layout": layout_facts(oracle, seen)} if self._unharmed else {})
+                return directory_facts(oracle, seen)
+            case "crash" if "states" in seen:
+                return {"crash": {"states": seen["states"]}}
+            case "race":
+                return self._race(step.args, seen)
         return {}
 
-    def _request(self, step: Step, reply: Reply, killed: bool) -> Facts:
+    def _race(self, args: Json, seen: Json) -> Facts:
+        self.races += 1
+        for offer in race_offers(self.races, args):
+            self._give(offer, self._value(offer))
+        answers = seen["answers"]
+        race = {
+            "refusal": seen.get("refusal", ""),
+            "writers": seen.get("writers", 0),
+            "origins": [self.origin(Key(x=it["x"]), it["result"]) for it in answers if not it["error"]],
+            "errors": [f"{it['op']}: {it['error']}" for it in answers if it["error"]],
+        }
+        return {"race": race}
+
+    def _value(self, offer: Offer) -> Value:
+        return Value(offer.key, self._steps, offer.fields, sum(map(len, offer.fields.values())), self.oracle.sim_time)
+
+    def _give(self, offer: Offer, value: Value) -> None:
+        self._given.add(offer.in_base64, value)
+        self.oracle.entry(offer.key).values.append(value)
+
+    def _request(self, step: Step, reply: Reply, seen: Json) -> Facts:
         oracle = self.oracle
         self._nonce += 1
-        sent = self.sent_offers.pop(self._nonce, None)
-        key, fields, text = sent or make_offer(self._nonce, step.args)
-        offered = Value(key, self._nonce, fields, step.args["size"], oracle.sim_time)
-        entry = oracle.entry(key)
-        oracle.approach(key.body)
-        if step.op == "refresh" or killed:
-            self._given.add(text, offered)
-            entry.values.append(offered)
+        offer = self.sent_offers.pop(self._nonce, None) or make_offer(self._nonce, step.args)
+        entry, offered = oracle.entry(offer.key), self._value(offer)
+        oracle.approach(offer.key.body)
+        if step.op == "refresh" or seen.get("restarted"):
+            self._give(offer, offered)
             oracle.refresh(entry, offered)
-            return {}
-        self.served = served = offered if reply.result == text else self._given.find(reply.result or {})
-        fetched = served is offered or ["fetch"] in reply.effects
-        origin = "nothing" if reply.error else _origin(served, offered)
-        facts = self._judge_get(entry, origin, hit=origin == "earlier" and not fetched)
+            return {"refreshed": {"entry": entry.number}} if step.op == "refresh" else {}
+        fetched, served = ["fetch"] in reply.effects, self._given.find(reply.result or {})
+        # Seeded bytes may be both what was offered now and what was given before.
+        if reply.result == offer.in_base64 and (fetched or not served):
+            fetched, served = True, offered
+        origin = "nothing" if reply.error else "now" if served is offered else self.origin(offer.key, reply.result)
+        hit = origin == "earlier" and not fetched
+        facts: Facts = {"served": {"entry": entry.number, "origin": origin, "hit": hit, "tier": entry.tier}}
+        facts["served"] |= {"given_in": served and served.given_in, "other_keys": len(oracle.entries) - 1}
+        if "read" in seen:
+            facts["reads"] = {"files": seen["read"]}
+        if served and served.key == offer.key:
+            facts |= self._presence(entry, served, hit)
         if fetched:
-            self._given.add(text, offered)
-            entry.values.append(offered)
+            self._give(offer, offered)
         if served is offered:
             oracle.miss(entry, offered)
-        elif served and facts["served"]["hit"]:
+        elif served and hit:
             oracle.hit(entry, served)
         else:
             oracle.lose_track(entry)
             oracle.review()
         return facts
 
-    def _judge_get(self, entry: Entry, origin: str, hit: bool) -> Facts:
+    def _presence(self, entry: Entry, served: Value, hit: bool) -> Facts:
+        """What the oracle knew of the entry before this get."""
         oracle = self.oracle
-        own = self.served if origin in ("now", "earlier") else None
-        facts: Facts = {
-            "served": {
-                "origin": origin,
-                "hit": hit,
-                "tier": entry.tier,
-                "other_keys": len(oracle.entries) - 1,
-                "replaced_values": sum(value.replaced for value in entry.values),
-                "replaced": bool(own and own.replaced),
-                "after_fault": bool(self.faults),
-            }
-        }
-        if own is None:
-            return facts
+        facts: Facts = {}
         if entry.tier == "sim" and entry.values:
             ages = [oracle.sim_time - value.sim_time for value in entry.values]
-            facts["plane"] = {"age": oracle.sim_time - own.sim_time, "youngest": min(ages), "oldest": max(ages)}
-            facts["plane"]["geometry_left"] = "orphaned" in entry.marks or (
-                entry.presence is Presence.GONE and "parent" in entry.removal
-            )
-        if audits := [audit for audit in entry.audits if oracle.shows_store(audit.life)]:
-            for audit in audits:
-                audit.kept_bytes += own.size if own is entry.value else 0
-            fullest = max(audits, key=lambda audit: audit.kept_bytes - audit.budget)
+            facts["plane"] = {"age": oracle.sim_time - served.sim_time, "youngest": min(ages), "oldest": max(ages)}
+        if sweeps := [sweep for sweep in entry.full_sweeps if oracle.shows_store(sweep.instance)]:
+            for sweep in sweeps:
+                sweep.kept_bytes += served.size if served is entry.value else 0
+            fullest = max(sweeps, key=lambda sweep: sweep.kept_bytes - sweep.budget)
             facts["kept"] = {"bytes": fullest.kept_bytes, "budget": fullest.budget}
-        if entry.presence is Presence.GONE and oracle.shows_store(entry.gone_life):
-            facts["gone"] = {name: name in entry.removal for name in _CIRCUMSTANCES}
-            facts["gone"] |= {"by": [by for by in _REMOVERS if by in entry.removal], "served": own is entry.value}
-        if entry.presence is Presence.MUST:
-            facts |= self._judge_due(entry, hit)
+        if entry.presence is Presence.GONE and oracle.shows_store(entry.gone_in):
+            facts["gone"] = {name: name in entry.removal for name in _CIRCUMSTANCES} | {
+                "by": [by for by in _REMOVERS if by in entry.removal],
+                "unread_s": entry.unread_s,
+                "served": served is entry.value,
+            }
+        if entry.presence is Presence.MUST and not self._after_fault:
+            facts["due"] = {name: name in entry.history for name in _DUE}
+        # An engine may stop using a disk that has refused it.
+        elif entry.presence is Presence.MUST and not self._writes_failed_in:
+            same_bytes = any(value.fields == entry.values[-1].fields for value in entry.values[:-1])
+            self._setbacks[entry.key.body] += not hit
+            facts["resumed"] = {"setbacks": self._setbacks[entry.key.body], "same_bytes": same_bytes}
+            if not hit:
+                oracle.lose_track_of_all()
         return facts
-
-    def _judge_due(self, entry: Entry, hit: bool) -> Facts:
-        if self._unharmed:
-            return {"due": {mark: mark in entry.marks for mark in _DUE_MARKS}}
-        if self._writes_failed_in:
-            # An engine may stop using a disk that has refused it.
-            return {}
-        if not hit:
-            self._setbacks[entry.key.body] += 1
-            self.oracle.lose_track_of_all()
-        return {"resumed": {"setbacks": self._setbacks[entry.key.body]}}
-
-
-def _origin(served: Value | None, offered: Value) -> str:
-    if served is None:
-        return "unknown"
-    if served is offered:
-        return "now"
-    return "earlier" if served.key == offered.key else "other-key"

@@ -6,7 +6,7 @@ doubted as soon as any of them could drop it, and is gone only when all of them 
 
 import math
 
-from fe_conformance.observers.cache.entry import Audit, Entry, Presence, Value
+from fe_conformance.observers.cache.entry import Entry, FullSweep, Presence, Value
 from fe_conformance.observers.cache.source import Key
 from fe_conformance.steps import Setup
 
@@ -34,7 +34,8 @@ class Oracle:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.persistent: bool = setup.params["persistent"]
-        self.timed = "timed-sweeps" in setup.capabilities
+        # On the system's clock, an engine's timer is a real one, and may fire at any step.
+        self.timed = "timed-sweeps" in setup.capabilities and "system-clock" not in setup.capabilities
         self.budget: int | None = setup.params["budget_bytes"] if "byte-budget" in setup.capabilities else None
         self.entries: dict[Key, Entry] = {}
         self.present: dict[Key, Entry] = {}
@@ -43,7 +44,7 @@ class Oracle:
         """Those that were asked for or placed since the observer emptied this, which it does before each step."""
         self.now = FIRST_WALL_S
         self.sim_time = 0
-        self.life = 0
+        self.instance = 0
         """How many instances came before this one."""
         self._held: dict[Key, Entry] = {}
         """Those that are present or gone."""
@@ -55,16 +56,17 @@ class Oracle:
 
     def entry(self, key: Key) -> Entry:
         if key not in self.entries:
-            self.entries[key] = Entry(key, key.tier, key._replace(sim=not key.sim), idle_limit(self.setup, key.step))
+            twin = key._replace(sim=not key.sim)
+            self.entries[key] = Entry(len(self.entries), key, key.tier, twin, idle_limit(self.setup, key.step))
         self.changed.add(self.entries[key])
         return self.entries[key]
 
     def present_in(self, tier: str) -> list[Entry]:
         return [entry for entry in self.present.values() if entry.tier == tier]
 
-    def shows_store(self, life: int) -> bool:
+    def shows_store(self, instance: int) -> bool:
         """Whether a hit now shows that the entry outlasted what happened in that instance."""
-        return not self.persistent or life < self.life
+        return not self.persistent or instance < self.instance
 
     def is_stale(self, entry: Entry) -> bool:
         if entry.tier != "sim" or entry.value is None:
@@ -81,13 +83,13 @@ class Oracle:
 
     def hit(self, entry: Entry, value: Value) -> None:
         if value is not entry.value or not entry.possible:
-            if value is not entry.value or self.shows_store(entry.gone_life):
+            if value is not entry.value or self.shows_store(entry.gone_in):
                 self.lose_track(entry)
             self._doubt(entry, even_if_gone=True)
-        elif self.shows_store(entry.doubt_life):
+        elif self.shows_store(entry.doubted_in):
             self._place(entry, Presence.MUST)
-        if self.shows_store(entry.read_life):
-            entry.marks.clear()
+        if self.shows_store(entry.read_in):
+            entry.history.clear()
         self._read(entry)
         self._review_request()
 
@@ -97,8 +99,6 @@ class Oracle:
         self._store(entry, value)
 
     def refresh(self, entry: Entry, value: Value) -> None:
-        for older in entry.values:
-            older.replaced = older is not value
         if plane := self._dependent_plane(entry):
             plane.attached = False
             self._doubt(plane)
@@ -106,10 +106,8 @@ class Oracle:
         self._store(entry, value, overlap=entry.size if entry.possible and entry.tier == "geometry" else 0)
 
     def clear(self) -> None:
-        self._forget_all()
-        for entry in self.entries.values():
-            for value in entry.values:
-                value.replaced = True
+        for entry in list(self._held.values()):
+            self._forget(entry)
 
     def open(self, body: str) -> None:
         self.review()
@@ -122,7 +120,7 @@ class Oracle:
     def sweep(self) -> None:
         self.review()
         self._expire("sweep", self.now)
-        self._audit()
+        self._note_full_sweep()
 
     def wait(self, seconds: int) -> None:
         self.now += seconds
@@ -132,7 +130,7 @@ class Oracle:
             # The timer's phase is free, but it fired after the start of the last period.
             self._expire("timer", self.now - period + 1)
             if seconds >= period:
-                self._audit()
+                self._note_full_sweep()
 
     def skip(self, seconds: int) -> None:
         self.now += seconds
@@ -145,30 +143,25 @@ class Oracle:
 
     def restart(self, budget: int | None) -> None:
         self.review()
-        self.life += 1
+        self.instance += 1
         self.budget = budget
         self._timers_since = self.now
         self._open_body = self._last_body = None
         self._used_bodies.clear()
         if not self.persistent:
-            self._forget_all()
+            self.clear()
         for entry in self.present.values():
-            entry.marks.add("restarted")
+            entry.history.add("restarted")
         self.review()
 
     def lose_track(self, entry: Entry) -> None:
         entry.value = None
         self._place(entry, Presence.MAY if entry.values else Presence.ABSENT)
-        entry.audits = []
+        entry.full_sweeps = []
 
     def lose_track_of_all(self) -> None:
         for entry in self.entries.values():
             self.lose_track(entry)
-
-    def allow_old_values(self) -> None:
-        for entry in self.entries.values():
-            for value in entry.values:
-                value.replaced = False
 
     def review(self, *, may_evict: bool = True, overlap: int = 0) -> None:
         """Doubts each entry that a correct engine could drop now."""
@@ -176,13 +169,13 @@ class Oracle:
             return
         geometry = self.present_in("geometry")
         for entry in geometry if may_evict else ():
-            entry.marks.discard("spared")
+            entry.history.discard("awaits_sweep")
         self._review_budget(geometry, may_evict, overlap)
         for entry in geometry:
             if self.now - entry.read_at > entry.idle_limit:
                 self._past_limit(entry, may_evict)
             elif self.now - entry.stored_at > entry.idle_limit:
-                entry.marks.add("touched")
+                entry.history.add("kept_by_read")
         for plane in self.present_in("sim"):
             self._review_plane(plane)
 
@@ -197,7 +190,7 @@ class Oracle:
             return
         overflow_at = _overflow_at(geometry, room)
         for entry in present:
-            entry.marks.add("crowded" if overflow_at is None else "pressed")
+            entry.history.add("all_tiers_over_budget" if overflow_at is None else "over_budget")
         if overflow_at is None:
             return
         for entry in geometry:
@@ -215,35 +208,36 @@ class Oracle:
         elif self.setup.params["sim_leaves_with_geometry"]:
             self._doubt(plane)
         elif parent and parent.presence is not Presence.ABSENT:
-            plane.marks.add("orphaned")
+            plane.history.add("geometry_left")
 
     def _past_limit(self, entry: Entry, may_evict: bool) -> None:
         if may_evict:
             self._doubt(entry)
         else:
-            entry.marks.add("spared")
+            entry.history.add("awaits_sweep")
 
     def _doubt(self, entry: Entry, *, even_if_gone: bool = False) -> None:
         if entry.presence is Presence.MUST or even_if_gone:
             self._place(entry, Presence.MAY)
         if entry.presence is Presence.MAY:
-            entry.doubt_life = self.life
+            entry.doubted_in = self.instance
 
     def _expire(self, by: str, swept_at: int, only_body: str | None = None) -> None:
         # What is gone already takes part too: each remover is one more that an engine has ignored.
         for entry in [it for it in self._held.values() if only_body in (None, it.key.body)]:
-            entry.marks.add("swept")
+            entry.history.add("swept")
             if entry.tier != "geometry" or entry.value is None:
                 continue
             limit, body = entry.idle_limit, entry.key.body
             if swept_at - entry.read_at <= limit:
                 continue
+            entry.unread_s = max(entry.unread_s, swept_at - entry.read_at)
             circumstances = {
                 by: True,
                 "body_open": body == self._last_body,
                 "body_used": body in self._used_bodies,
                 "others_read": swept_at - self._body_read_at[body] <= limit,
-                "restarted": entry.read_life < self.life,
+                "restarted": entry.read_in < self.instance,
             }
             self._remove(entry, {name for name, holds in circumstances.items() if holds})
             if (plane := self._dependent_plane(entry)) and plane.attached:
@@ -252,16 +246,16 @@ class Oracle:
     def _remove(self, entry: Entry, removal: set[str]) -> None:
         if entry.possible:
             self._place(entry, Presence.GONE)
-            entry.gone_life, entry.removal = self.life, removal
-        elif entry.presence is Presence.GONE and entry.gone_life == self.life:
+            entry.gone_in, entry.removal = self.instance, removal
+        elif entry.presence is Presence.GONE and entry.gone_in == self.instance:
             entry.removal |= removal
 
-    def _audit(self) -> None:
+    def _note_full_sweep(self) -> None:
         known = [entry for entry in self.present_in("geometry") if entry.value]
         if self.budget is not None and sum(entry.size for entry in known) > self.budget:
-            audit = Audit(self.budget, self.life)
+            sweep = FullSweep(self.budget, self.instance)
             for entry in known:
-                entry.audits.append(audit)
+                entry.full_sweeps.append(sweep)
 
     def _dependent_plane(self, entry: Entry) -> Entry | None:
         if entry.key.sim or not self.setup.params["sim_leaves_with_geometry"]:
@@ -271,22 +265,18 @@ class Oracle:
     def _store(self, entry: Entry, value: Value, overlap: int = 0) -> None:
         self._forget(entry)
         self._place(entry, Presence.MUST)
-        entry.value, entry.stored_at, entry.doubt_life = value, self.now, -1
+        entry.value, entry.stored_at, entry.doubted_in = value, self.now, -1
         self._read(entry)
         self._review_request(overlap)
 
     def _read(self, entry: Entry) -> None:
-        entry.read_at, entry.read_life, entry.audits = self.now, self.life, []
-        self._body_read_at[entry.key.body] = self.now
+        entry.read_at, entry.read_in, entry.full_sweeps = self.now, self.instance, []
+        entry.unread_s, self._body_read_at[entry.key.body] = 0, self.now
 
     def _forget(self, entry: Entry) -> None:
         self._place(entry, Presence.ABSENT)
-        entry.value, entry.attached, entry.audits = None, False, []
-        entry.marks.clear()
-
-    def _forget_all(self) -> None:
-        for entry in list(self._held.values()):
-            self._forget(entry)
+        entry.value, entry.attached, entry.full_sweeps = None, False, []
+        entry.history.clear()
 
     def _place(self, entry: Entry, presence: Presence) -> None:
         """The only way in which a presence changes."""

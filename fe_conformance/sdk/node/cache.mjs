@@ -3,7 +3,6 @@
 import { Adapter } from "./adapter.mjs";
 import { fromBase64, mapValues, toBase64 } from "./bytes.mjs";
 import { Clock } from "./clock.mjs";
-import { HostFiles } from "./files/host-files.mjs";
 import { fileCallsDone } from "./files/wrap.mjs";
 
 const FIRST_WALL_S = 1_700_000_000;
@@ -12,7 +11,7 @@ const FIRST_WALL_S = 1_700_000_000;
  * Extend this, and give the implementation `this.directory`, `this.budgetBytes` and `this.simTime`.
  *
  * The other limits are in `this.params`. For the `clock` capability, give it `this.wallTime` too, and the timers of
- * `this.clock`, which count milliseconds. `host-files` needs nothing but the claim.
+ * `this.clock`, which count milliseconds.
  *
  * - `get({key, source})`: the entry's fields, as bytes by name, from the cache or else from `source()`. The key has
  *   `version`, `seed` (a decimal string), `body`, `step`, `centre`, `extent`, `cutoff` and `tier`.
@@ -24,7 +23,6 @@ export class CacheAdapter extends Adapter {
   static suite = "cache";
   #wallSeconds = this.session.kept?.wall_s ?? FIRST_WALL_S;
   #simTicks = this.session.kept?.sim_time ?? 0;
-  #files = new HostFiles(this.session);
 
   directory = this.session.directory;
   budgetBytes = this.session.kept?.budget_bytes ?? this.params.budget_bytes;
@@ -51,40 +49,18 @@ export class CacheAdapter extends Adapter {
     this.#simTicks = ticks;
   }
 
-  serveStart() {
-    if (this.claims("host-files")) this.#files.install();
-    return this.start();
-  }
-
   /** Node stands still between steps, so file calls that nobody awaits must finish now. */
   beforeReply() {
     return fileCallsDone();
   }
 
-  serveStop() {
-    this.#files.uninstall();
-    return this.stop();
-  }
-
-  async serveGet({ key, source, plan }) {
-    const fields = await this.#following(plan, () => this.get({ key, source: this.#offering(source) }));
+  async serveGet({ key, source }) {
+    const fields = await this.get({ key, source: this.#offering(source) });
     return fields ? mapValues(fields, toBase64) : null;
   }
 
-  async serveRefresh({ key, source, plan }) {
-    await this.#following(plan, () => this.refresh({ key, source: this.#offering(source) }));
-  }
-
-  async serveSweep({ plan }) {
-    await this.#following(plan, () => this.sweep());
-  }
-
-  async serveClear({ plan }) {
-    await this.#following(plan, () => this.clear());
-  }
-
-  async serveClose({ plan }) {
-    await this.#following(plan, () => this.close());
+  async serveRefresh({ key, source }) {
+    await this.refresh({ key, source: this.#offering(source) });
   }
 
   #offering(fields) {
@@ -92,15 +68,5 @@ export class CacheAdapter extends Adapter {
       this.session.effects.push(["fetch"]);
       return mapValues(fields, fromBase64);
     };
-  }
-
-  async #following(plan, action) {
-    this.#files.arm(plan);
-    try {
-      return await action();
-    } finally {
-      if (plan) await fileCallsDone();
-      this.#files.arm(null);
-    }
   }
 }

@@ -8,7 +8,7 @@ MEMORY_BYTES = 4096
 
 
 class ReferenceCache(sdk.CacheAdapter):
-    capabilities = ["clock", "byte-budget", "timed-sweeps", "host-files", "plain-files"]
+    capabilities = ["clock", "byte-budget", "timed-sweeps", "plain-files", "memory-tier", "shared-directory"]
     policy_type = Policy
     client_type = ClientCache
     server_type = ServerCache

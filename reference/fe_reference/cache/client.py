@@ -15,7 +15,8 @@ from fe_reference.cache.shelf import SHELF_NAME, Shelf, shelf_name
 class ClientCache(Cache):
     """Sim planes expire by their TTL only. Read times reach the disk at each sweep and on `close`.
 
-    One instance uses a directory at a time. It touches only the folders there that have its own kind of name.
+    Two processes may share a directory, which may cost them entries and nothing else. It touches only the folders
+    there that have its own kind of name.
     """
 
     shelf_type = Shelf

@@ -6,8 +6,8 @@ const { CacheAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK
 class MyCache extends CacheAdapter {
   // Keep the one that your cache is: on disk in a client, or in a server's memory.
   static profiles = ["client", "server"];
-  // "clock" says that the engine reads this.wallTime. "host-files" lets the harness fail calls of node:fs.
-  static capabilities = ["clock", "byte-budget", "host-files"];
+  // "clock" says that the engine reads this.wallTime. "shared-directory" lets two games run at once.
+  static capabilities = ["clock", "byte-budget", "shared-directory"];
 
   // Each case and each restart gets a new adapter. The engine must write only inside this.directory.
   start() {

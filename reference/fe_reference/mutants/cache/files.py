@@ -7,7 +7,7 @@ from contextlib import suppress
 from fe_reference.cache import ClientCache, Fields, Key
 from fe_reference.cache.adapter import ReferenceCache
 from fe_reference.cache.entry import Record
-from fe_reference.cache.index import Checks, parse_line
+from fe_reference.cache.index import Checks, format_line, parse_line
 from fe_reference.cache.shelf import INDEX, Shelf
 from fe_reference.mutants import mutant
 
@@ -156,6 +156,125 @@ class OverwritesInPlace(_Client):
     """A refresh writes over the old files and nothing checks them, so a kill leaves parts of two values."""
 
     client_type = _client_with(_InPlace)
+
+
+class _Renaming(_LengthOnly):
+    def _write_file(self, name: str, data: bytes, mode: str = "wb") -> None:
+        if name.startswith("index"):
+            return super()._write_file(name, data, mode)
+        super()._write_file(f"{name}.tmp", data)
+        return self._rename(f"{self._prefix}{name}.tmp", self._prefix + name)
+
+    def _rename(self, draft: str, path: str) -> None:
+        os.replace(draft, path)
+
+
+@mutant("cache.renames-unsynced", "cache.power_cut")
+class RenamesUnsynced(_Client):
+    """A field is renamed into place with no sync, and is then trusted if it has the right length."""
+
+    client_type = _client_with(_Renaming)
+
+
+class _SyncsData(_Trusting):
+    def _write_file(self, name: str, data: bytes, mode: str = "wb") -> None:
+        with open(self._prefix + name, mode) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@mutant("cache.syncs-no-folder", "cache.power_cut")
+class SyncsNoFolder(_Client):
+    """Files are synced and then trusted. Their folder is not synced, so an old field can return beside a new one."""
+
+    client_type = _client_with(_SyncsData)
+
+
+class _Locking(Shelf):
+    def write(self, record: Record, fields: Fields) -> bool:
+        try:
+            self._make_folder()
+            os.mkdir(lock := self._prefix + "lock")
+        except OSError:
+            return False
+        try:
+            return super().write(record, fields)
+        finally:
+            with suppress(OSError):
+                os.rmdir(lock)
+
+
+@mutant("cache.stale-lock", "cache.crash")
+class StaleLock(_Client):
+    """A write holds a lock, and one that a kill leaves behind stops all later writes."""
+
+    client_type = _client_with(_Locking)
+
+
+class _SkipsKnown(Shelf):
+    def remove(self, key: Key) -> None:
+        self.dropped = key, self._checks.get(key)
+        super().remove(key)
+
+    def write(self, record: Record, fields: Fields) -> bool:
+        if getattr(self, "dropped", None) != (record.key, self._measure(fields)):
+            return super().write(record, fields)
+        self.records[record.key], self._checks[record.key] = record, self._measure(fields)
+        return True
+
+
+@mutant("cache.skips-known-bytes", "cache.repair")
+class SkipsKnownBytes(_Client):
+    """Bytes with the checksums that the index had are not written again, so a damaged entry stays so."""
+
+    client_type = _client_with(_SkipsKnown)
+
+
+class _ChecksItsFiles(Shelf):
+    def _write_file(self, name: str, data: bytes, mode: str = "wb") -> None:
+        if mode == "ab" and (line := parse_line(data[1:])):
+            record, checks = line
+            files = zip(checks, self._files(record.key), strict=True)
+            data = format_line(record, self._measure({field: self._read_file(file) for field, file in files}))
+            self.index_is_behind = False
+        super()._write_file(name, data, mode)
+
+
+@mutant("cache.checksums-its-files", "cache.two_processes")
+class ChecksumsItsFiles(_Client):
+    """The index gets the checksums of the files as they are after a write, when one may be another process's."""
+
+    client_type = _client_with(_ChecksItsFiles)
+
+
+class _OneTemporary(_Renaming):
+    _is_intact = Shelf._is_intact
+
+    def _rename(self, draft: str, path: str) -> None:
+        try:
+            os.replace(draft, path)
+        except FileNotFoundError as error:
+            raise RuntimeError("the temporary file has gone") from error
+
+
+@mutant("cache.one-temporary-name", "cache.two_processes")
+class OneTemporaryName(_Client):
+    """Two processes write a field under the same temporary name, and the slower finds it gone."""
+
+    client_type = _client_with(_OneTemporary)
+
+
+class _ReadsPastMemory(ClientCache):
+    def _read(self, record: Record) -> Fields | None:
+        return self._memory.find(record.key) or self._shelf(record.key.body).read(record.key)
+
+
+@mutant("cache.disk-hits-not-kept", "cache.memory_tier")
+class DiskHitsNotKept(_Client):
+    """Only a write fills the memory tier, so an entry from an earlier session is read at every get."""
+
+    client_type = _ReadsPastMemory
 
 
 class _Loud(Shelf):

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from fe_conformance.engine.cases import Played
+from fe_conformance.engine.cases import Case, Played
 from fe_conformance.observers.cache.entry import Presence
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.oracle import FIRST_WALL_S, idle_limit
 from fe_conformance.observers.cache.source import REQUESTS, Key
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.cache.fields import draw_fields
-from fe_viewer.scenes.cache.notes import Note, Notebook, duration, letter
-from fe_viewer.scenes.cache.words import Teller
-from fe_viewer.toolkit import Box, Canvas, around, headline, legend, marker, meter, panel, table, words
+from fe_viewer.scenes.cache.notes import Entries, Note, duration, letter
+from fe_viewer.toolkit import Box, Canvas, around, file_calls, headline, legend, marker, meter, panel, table, words
 from fe_viewer.toolkit.palette import BLUE, FAULT, FAULT_TEXT, GREY, INK, MUTED, PAPER, PURPLE, RULE, YELLOW, tint
 from fe_viewer.toolkit.timelines import Shape
 
@@ -21,49 +20,43 @@ _MEANINGS = {Presence.MUST: "must be cached", Presence.MAY: "may be cached", Pre
 _SHAPES: dict[str, Shape] = {"hit": "dot", "miss": "ring", "new": "diamond", "wrong": "cross", "error": "cross"}
 _TIERS = ("global", "geometry", "sim")
 _TITLES = {"set_sim_time": "sim time", "set_budget": "budget"}
-_COLUMNS, _ROWS = 12, 9
+_COLUMNS, _ROWS = 12, 6
 
 
 class CacheScene(Scene[CacheObserver, Note]):
     observer = CacheObserver
 
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self._entries = Entries()
+        self._keys = [Key.of(step.args) if step.op in REQUESTS else None for step in case.steps]
+
     def note(self, observer: CacheObserver, played: Played) -> Note:
-        return self._notebook.note(observer, len(self.notes))
+        oracle = observer.oracle
+        self._entries.record(oracle, len(self.notes))
+        return Note(oracle.now, oracle.sim_time, oracle.budget, oracle.instance)
 
     def draw(self, canvas: Canvas, moment: Moment[CacheObserver]) -> None:
-        room = headline(canvas, self._teller.tell(moment.index, moment.failing), fault=moment.failing)
-        top, bottom = room.cut_top(min(318, 100 + 60 * max(1, len(self._names))))
-        self._history(canvas, panel(canvas, top, "Entries, step by step"), moment)
-        limits, files = bottom.columns(1, 1)
         key = self._keys[moment.index]
+        room = headline(canvas, moment.played.sentence, fault=moment.failing)
+        top, bottom = room.cut_top(min(245, 100 + 40 * max(1, len(self._names))))
+        self._history(canvas, panel(canvas, top, "Entries, step by step"), moment)
+        limits, files = bottom.columns(3, 5)
         if key and moment.facts.get("served", {}).get("origin") == "unknown":
-            asked = sum(map(bool, self._keys[: moment.index + 1]))
-            given = [value for value in moment.observer.oracle.entries[key].values if value.nonce <= asked]
+            given = [it for it in moment.observer.oracle.entries[key].values if it.given_in <= moment.index + 1]
             draw_fields(canvas, limits, moment.reply.result or {}, given)
         else:
             self._limits(canvas, limits, moment)
         self._files(canvas, files, moment)
 
     @cached_property
-    def _notebook(self) -> Notebook:
-        return Notebook()
-
-    @cached_property
     def _names(self) -> dict[Key, str]:
-        return {key: letter(number) for number, key in enumerate(self.notes[-1].entries)}
-
-    @cached_property
-    def _teller(self) -> Teller:
-        return Teller(self.case, self.notes, self._names)
-
-    @cached_property
-    def _keys(self) -> list[Key | None]:
-        """What each step asks for."""
-        return [Key.of(step.args) if step.op in REQUESTS else None for step in self.case.steps]
+        return {key: letter(number) for number, key in enumerate(self._entries.changes)}
 
     def _shown_keys(self, steps: range, index: int) -> list[Key]:
         nearest = (self._keys[step] for step in sorted(steps, key=lambda step: abs(step - index)))
-        shown = list(dict.fromkeys([*filter(None, nearest), *reversed(list(self.notes[index].entries))]))[:_ROWS]
+        known = [key for key in reversed(self._names) if self._entries.after(index, key)]
+        shown = [key for key in dict.fromkeys([*nearest, *known]) if key and key in self._names][:_ROWS]
         return sorted(shown, key=lambda key: (_TIERS.index(key.tier), len(self._names[key]), self._names[key]))
 
     def _history(self, canvas: Canvas, box: Box, moment: Moment[CacheObserver]) -> None:
@@ -84,7 +77,7 @@ class CacheScene(Scene[CacheObserver, Note]):
             cells = {key: column.overlap(lane) for key, lane in zip(keys, lanes, strict=False)}
             for key, cell in cells.items():
                 self._cell(canvas, cell, key, step)
-            if self.notes[step].life > (self.notes[step - 1].life if step else 0):
+            if self.notes[step].instance > (self.notes[step - 1].instance if step else 0):
                 canvas.rect(Box(column.centre[0] - 1, lanes[0].y, 3, lanes[-1].bottom - lanes[0].y), PURPLE)
             if (asked := self._keys[step]) in cells:
                 _badge(canvas, cells[asked], self.case.steps[step], moment.failing and step == moment.index)
@@ -101,7 +94,7 @@ class CacheScene(Scene[CacheObserver, Note]):
     def _cell(self, canvas: Canvas, cell: Box, key: Key, step: int) -> None:
         """Its left half is the entry before the step, and its right half after."""
         for half, at in zip(cell.columns(1, 1, gap=0), (step - 1, step), strict=True):
-            held = self.notes[at].entries.get(key) if at >= 0 else None
+            held = self._entries.after(at, key)
             colour = _COLOURS.get(held.presence, PAPER) if held else PAPER
             canvas.rect(half, colour)
             if held and held.presence in _MEANINGS:
@@ -111,59 +104,46 @@ class CacheScene(Scene[CacheObserver, Note]):
     def _limits(self, canvas: Canvas, box: Box, moment: Moment[CacheObserver]) -> None:
         note = self.notes[moment.index]
         box = panel(canvas, box, "Limits", f"{duration(note.now - FIRST_WALL_S)} in, sim time {note.sim_time:,}")
-        for value, limit, text, invariants in self._meters(moment):
+        for value, limit, text, fact in self._meters(moment):
             place, box = box.cut_top(32, gap=8)
-            fault = moment.failing and value > limit and self.case.invariant in invariants
-            meter(canvas, place, value, limit, text, fault=fault)
+            meter(canvas, place, value, limit, text, fault=moment.blames(fact))
 
-    def _meters(self, moment: Moment[CacheObserver]) -> Iterator[tuple[float, float, str, tuple[str, ...]]]:
-        note, facts, params = self.notes[moment.index], moment.facts, self.case.params
-        if "kept" in facts and facts["kept"]["bytes"]:
-            kept, budget = facts["kept"]["bytes"], facts["kept"]["budget"]
-            yield kept, budget, f"Geometry that outlasted a sweep: {kept:,} of {budget:,} bytes", ("cache.budget",)
+    def _meters(self, moment: Moment[CacheObserver]) -> Iterator[tuple[float, float, str, str]]:
+        note, facts, key = self.notes[moment.index], moment.facts, self._keys[moment.index]
+        if (kept := facts.get("kept")) and kept["bytes"]:
+            text = f"Geometry that outlasted a sweep: {kept['bytes']:,} of {kept['budget']:,} bytes"
+            yield kept["bytes"], kept["budget"], text, "kept"
         elif note.budget is not None:
             # Before a get, since a miss stores the entry anew.
-            before = self.notes[moment.index - 1] if moment.index and self._keys[moment.index] else note
-            held = [it for key, it in before.entries.items() if key.tier == "geometry"]
-            size = sum(it.size for it in held if it.presence in (Presence.MUST, Presence.MAY))
-            yield (
-                size,
-                note.budget,
-                f"Geometry that may be cached: {size:,} bytes, with a budget of {note.budget:,}",
-                (),
-            )
-        key = self._keys[moment.index]
-        if key and key.tier == "geometry" and moment.index and key in self.notes[moment.index - 1].entries:
-            unread = note.now - self.notes[moment.index - 1].entries[key].read_at
-            limit = idle_limit(self.case.setup, key.step)
-            text = f"{self._names[key]} was unread for {duration(unread)}, with a limit of {duration(limit)}"
-            yield unread, limit, text, (self.case.invariant or "",) if "gone" in facts else ()
+            held = [self._entries.after(moment.index - bool(key), it) for it in self._names if it.tier == "geometry"]
+            size = sum(it.size for it in held if it and it.presence in (Presence.MUST, Presence.MAY))
+            yield size, note.budget, f"Geometry that may be cached: {size:,} of {note.budget:,} bytes", ""
+        if key and key.tier == "geometry" and (before := self._entries.after(moment.index - 1, key)):
+            unread, limit = note.now - before.read_at, idle_limit(self.case.setup, key.step)
+            yield unread, limit, f"{self._names[key]} was unread for {duration(unread)} of {duration(limit)}", "gone"
         if "plane" in facts and facts["served"]["hit"]:
-            age, ttl = facts["plane"]["age"], params["sim_ttl"]
-            yield max(age, 0), ttl, f"The plane served is {age:,} ticks old, with a TTL of {ttl:,}", ("cache.sim_ttl",)
+            age, ttl = facts["plane"]["age"], self.case.params["sim_ttl"]
+            yield max(age, 0), ttl, f"The plane served is {age:,} ticks old, with a TTL of {ttl:,}", "plane"
         if disk := facts.get("disk"):
-            most = disk["live_bytes"] + disk["entries"] * params["entry_overhead_bytes"]
-            most += disk["bodies"] * params["body_overhead_bytes"]
-            text = f"On disk: {disk['bytes']:,} bytes, of {most:,} allowed with overheads"
-            yield disk["bytes"], most, text, ("cache.disk_use",)
+            text = f"On disk: {disk['bytes']:,} bytes, for {disk['live_bytes']:,} of entries"
+            yield disk["bytes"], disk["live_bytes"], text, "disk.bytes"
 
     def _files(self, canvas: Canvas, box: Box, moment: Moment[CacheObserver]) -> None:
         seen = moment.played.seen or {}
+        struck = [(step, it) for step, it in enumerate(self.case.steps[: moment.index + 1], 1) if "fault" in it.facts]
         if "files" in seen:
-            odd = {name for name, _ in moment.facts["names"]["unportable"]}
-            rows = [(name, "outside") for name in seen["escaped"]] + [(name, "not portable") for name in sorted(odd)]
-            faults = range(len(rows))
-            largest = sorted(seen["files"].items(), key=lambda file: -file[1][0])
-            rows += [(_short(name), words.size(size)) for name, (size, _) in largest]
-            room = panel(canvas, box, "The directory", words.count(len(largest), "file"), fault=moment.failing)
-            table(canvas, room, rows, (3, 1), faults=faults)
-            return
-        struck = [(step, it) for step, it in enumerate(self.case.steps[: moment.index + 1], 1) if _harm(it)]
-        room = panel(canvas, box, "Faults so far")
-        if struck:
-            table(canvas, room, [(f"step {step}", _harm(it)) for step, it in struck], (1, 7), focus=len(struck) - 1)
+            sizes = {name: size for name, (size, _) in seen["files"].items()}
+            rows = [(name, "outside") for name in seen["escaped"]]
+            rows += [(it, words.size(sizes[it])) for it in sorted(sizes, key=lambda name: -sizes[name])]
+            room = panel(canvas, box, "The directory", words.count(len(sizes), "file"), fault=moment.failing)
+            table(canvas, room, rows, (5, 1), faults=range(len(seen["escaped"])))
+        elif struck and "trace" in struck[-1][1].seen:
+            file_calls(canvas, box, struck[-1][1].seen["trace"], fault=moment.failing)
+        elif struck:
+            rows = [(f"step {step}", _harm(it)) for step, it in struck]
+            table(canvas, panel(canvas, box, "Faults so far"), rows, (1, 7), focus=len(struck) - 1)
         else:
-            canvas.label(room, "None: no kill, no damage and no failed write.", MUTED, align="centre")
+            canvas.label(panel(canvas, box, "Faults so far"), "None.", MUTED, align="centre")
 
 
 def _describe(key: Key, shown: list[Key]) -> str:
@@ -204,24 +184,11 @@ def _detail(played: Played) -> str:
 
 
 def _harm(played: Played) -> str:
-    seen, args = played.seen or {}, played.args
-    if not seen.get("struck"):
-        return ""
-    if "at" in seen:
-        call = seen["at"] if isinstance(seen["at"], dict) else {}
-        return f"killed in a {played.op}, at the {call.get('kind')} of {_short(str(call.get('path')))}"
-    if played.op == "damage":
-        where = f" at byte {seen['offset']:,} of {seen['size']:,}" if args["how"] in ("truncate", "alter") else ""
-        other = f" with {_short(seen['other'])}" if "other" in seen else ""
-        return f"{args['how']} {_short(seen['file'])}{where}{other}"
-    if played.op == "delete":
-        return f"the directory was deleted while the game was {'running' if args['running'] else 'closed'}"
-    return "killed between two steps" if played.op == "kill" else f"{args['fault']} in a {played.op}"
-
-
-def _short(path: str) -> str:
-    """Without the middle of each digest."""
-    return "/".join(name if len(name) <= 16 else f"{name[:8]}…{name[-6:]}" for name in path.split("/"))
+    seen = played.seen
+    if played.op != "damage":
+        return played.sentence
+    where = f" at byte {seen['offset']:,}" if played.args["how"] in ("truncate", "alter") else ""
+    return f"{played.args['how']} {seen['file']}{where}" + (f" with {seen['other']}" if "other" in seen else "")
 
 
 SCENE = CacheScene
