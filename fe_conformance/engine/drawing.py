@@ -10,6 +10,7 @@ from fe_conformance.engine.state import Guards
 from fe_conformance.engine.target import Target
 from fe_conformance.engine.values import Draw, Undrawable, Values
 from fe_conformance.errors import suggest
+from fe_conformance.observers.base import Generator
 from fe_conformance.spec.budget import BUDGET
 from fe_conformance.spec.expansion import Expansion, check_arguments
 from fe_conformance.spec.expressions import Expression
@@ -51,6 +52,11 @@ class Drawing(Expansion):
             for name, operation in suite.operations.items()
         }
         self._plain = self._guards.idle and not written and not any(self._key_args.values())
+        self._from_schemas_alone = {
+            name: drawers
+            for name, drawers in self._drawers.items()
+            if self._plain and name in self._runnable and target.kit.generator is Generator
+        }
 
     def new_case(self, random: Random, edges: float) -> None:
         target = self._target
@@ -67,6 +73,12 @@ class Drawing(Expansion):
 
     def named(self, name: str, given: Json | None = None) -> list[Step]:
         """The steps of one operation or pattern."""
+        if drawers := self._from_schemas_alone.get(name):
+            random, edges = self._random, self._edges
+            try:
+                return [Step(name, {key: draw(random, edges) for key, draw in drawers.items()})]
+            except Undrawable:
+                pass  # The long way meets it too, and words it.
         pattern = self._suite.patterns.get(name)
         if pattern is None or name in self._suite.operations:
             return self._operation(self._suite.operations[name], None, {})

@@ -4,10 +4,11 @@ import jsonschema_rs
 import msgspec
 import pytest
 
-from fe_conformance.engine.cases import load_case, save_case, states_of
+from fe_conformance.engine.cases import Case, Played, load_case, save_case, states_of
 from fe_conformance.engine.judge import Judge
 from fe_conformance.engine.review import review
 from fe_conformance.errors import UserError
+from fe_conformance.observers.base import Kit
 from fe_conformance.spec.schemas import shipped_schema
 from fe_conformance.steps import Comparison, Reply, Step
 from toy_suite import run, suite_of, target_of
@@ -185,3 +186,38 @@ def test_state_cannot_double_without_end():
     spec = SHELF.replace('"held[args.slot]": args.n', '"held[len(held)]": held')
     with pytest.raises(UserError, match=r"0.yaml:12: .* it visits over"):
         judged(spec, *PUTS * 20)
+
+
+def test_a_kit_lends_functions_refuses_steps_and_upgrades_old_ones(monkeypatch):
+    kit = Kit(
+        legal=lambda setup, steps: len(steps) < 2,
+        functions={"spare": lambda setup, n: setup.params["most"] - n},
+        upgrade=lambda step, seen: (Step("put", {"n": step.args["count"]}), seen),
+    )
+    monkeypatch.setattr("fe_conformance.engine.target._observers", lambda: _Installed(kit))
+    spec = with_check("{assert: spare(args.n) >= 0}").replace("maximum: 3}", "maximum: 3, default: 2}")
+    spec = spec.replace("state:", "observer: mine\nfunctions: {spare: What is left.}\nstate:")
+    assert judged(spec, *PUTS)[0] == ["spare(args.n) >= 0: -3 >= 0 is false"]
+    target, put = target_of(spec), Step("put", {"slot": 2, "n": 4})
+    assert (target.legal([put]), target.legal([put, put])) == (True, False)
+    old = Case(format=1, suite="toy", profile="default", invariant=None, steps=[Played("stock", {"count": 4})])
+    assert [it.step for it in review(old, target.suite).steps] == [put]
+    with pytest.raises(UserError, match=r"0.yaml:4: the observer's Kit has no function 'spar'. Did you mean 'spare'"):
+        target_of(spec.replace("spare", "spar"))
+
+
+class _Installed:
+    names = ("mine",)
+
+    def __init__(self, kit):
+        self.load = lambda: kit
+
+    def __getitem__(self, name):
+        return self
+
+
+def test_has_excuses_a_group_only_from_where_it_is_asked():
+    spec = SHELF.replace("state:", "observer: fog\nfacts: {light: {on: Whether it is.}}\nstate:")
+    checks = "{when: has(light), assert: light.on}, {when: light.on, assert: has(light)}"
+    suite = suite_of(spec.replace("    when: op == 'get'\n    assert: latest == result\n", f"    checks: [{checks}]\n"))
+    assert [check.facts for check in suite.invariants["toy.kept"].checks] == [set(), {"light"}]
