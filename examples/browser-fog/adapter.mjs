@@ -1,9 +1,7 @@
-const { FogAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
+import { FogAdapter, serve } from "fe-conformance";
 
 class Fog extends FogAdapter {
   static capabilities = ["format", "presentation"];
-  // Only ES modules need flags. With none, the adapter does not have to start itself again.
-  static nodeFlags = [];
 
   start() {
     this.page.script("game/fog-save.js", "game/fog.js");

@@ -1,4 +1,4 @@
 format: 1
 name: browser-fog
-command: [node, adapter.mjs]
+page: adapter.mjs
 suites: [fog]

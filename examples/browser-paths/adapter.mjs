@@ -1,4 +1,4 @@
-const { ChunksAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
+import { ChunksAdapter, serve } from "fe-conformance";
 
 class Paths extends ChunksAdapter {
   static profiles = ["ram-16", "ram-8", "elevated"];

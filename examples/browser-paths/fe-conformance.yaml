@@ -1,4 +1,4 @@
 format: 1
 name: browser-paths
-command: [node, adapter.mjs]
+page: adapter.mjs
 suites: [chunks]

@@ -1,4 +1,4 @@
-const { ChunksAdapter, serve } = await import(process.env.FE_CONFORMANCE_NODE_SDK);
+import { ChunksAdapter, serve } from "fe-conformance";
 
 class Sprites extends ChunksAdapter {
   static profiles = ["ram-16", "elevated"];

@@ -138,7 +138,7 @@ COMMANDS = {
         ),
         _value("--suite", "NAME", "The shipped suite to plug in to."),
         _value("--new-suite", "NAME", "Start a suite of your own, with its spec and mutants."),
-        _value("--lang", "python|node", "The adapter's language. Default: python."),
+        _value("--lang", "python|node|browser", "The adapter's language. Default: python."),
     ),
     "doctor": Command(
         "doctor:doctor",

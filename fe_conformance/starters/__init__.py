@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import fe_reference
+from fe_conformance.errors import UserError
 from fe_conformance.spec.find import CONFIG_NAME
 
 Files = dict[str, str]
@@ -51,10 +52,21 @@ def _imported_by(start: Path) -> list[Path]:
     return found
 
 
+def _copied(language: str, suite: str) -> Files:
+    folder = Path(__file__).parent / language / suite
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
+
+
 def _node(suite: str) -> Files:
-    folder = Path(__file__).parent / "node" / suite
-    files = {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
-    return files | {CONFIG_NAME: _CONFIG.format(adapter="command: [node, adapter.mjs]", suite=suite)}
+    return _copied("node", suite) | {CONFIG_NAME: _CONFIG.format(adapter="command: [node, adapter.mjs]", suite=suite)}
 
 
-LANGUAGES: dict[str, Callable[[str], Files]] = {"python": _python, "node": _node}
+def _browser(suite: str) -> Files:
+    if suite not in ("fog", "chunks"):
+        raise UserError(f"Only fog and chunks run in a browser. For {suite} in JavaScript, give --lang node.")
+    # The page brings its own engine only where Node's cannot run in it.
+    files = {"engine.mjs": _copied("node", suite)["engine.mjs"]} | _copied("browser", suite)
+    return files | {CONFIG_NAME: _CONFIG.format(adapter="page: adapter.mjs", suite=suite)}
+
+
+LANGUAGES: dict[str, Callable[[str], Files]] = {"python": _python, "node": _node, "browser": _browser}

@@ -87,10 +87,6 @@ def test_it_leaves_when_its_input_ends_whatever_is_still_running(talk):
     assert (said.code, said.log) == (0, "stopped\n")
 
 
-def test_an_adapter_that_was_started_again_passes_its_exit_code_on(talk):
-    assert talk("FogAdapter", "run() { process.exit(7); }", "run").code == 7
-
-
 def test_serving_something_else_says_what_to_serve(talk):
     assert "serve takes classes" in talk("Adapter", "").log
 
@@ -109,3 +105,29 @@ def test_the_clock_fires_in_order_and_runs_promises_between_timers(talk):
         }
     """
     assert talk("FogAdapter", body, "run").results == [["tick@10", "chained@15", "late@20", "tick@20"]]
+
+
+@pytest.mark.parametrize("base", ["FogAdapter", "ChunksAdapter"])
+def test_an_adapter_for_a_page_is_told_how_to_reach_the_browser(talk, base):
+    said = talk(base, 'start() { this.page.script("a.js"); }', params={"viewports": [[1, 1]]})
+    assert "`page: adapter.mjs`" in said.error["message"]
+
+
+@pytest.mark.parametrize(
+    ("grid", "digits"),
+    [
+        ("({ length: 3, 0: 2, 1: 0, 2: 1 })", "201"),
+        ("Uint8Array.of(0, 1, 2, 7, 1)", "01271"),
+        ("Uint8Array.of(0, 1, 2, 3, 4, 5).subarray(1, 4)", "123"),
+        ("Uint8Array.of(0, 8, 9, 10, 48, 255)", "089???"),
+        ("Int8Array.of(1, -1)", "1?"),
+        ("Uint16Array.of(1, 257)", "1?"),
+        ("Float32Array.of(2, 1.5, NaN)", "2??"),
+        ("[1, '1', true, 0.5, 256, , null, 2]", "1??????2"),
+        ("[Uint8Array.of(2, 2, 2, 2, 2), [1, 0], Uint8Array.of(0)]", "22222100"),
+        ("new Uint8Array()", ""),
+    ],
+)
+def test_a_grid_travels_as_digits_and_no_other_value_passes_for_one(talk, grid, digits):
+    body = f"read() {{ return {grid}; }}"
+    assert talk("FogAdapter", body, "read", "read").results == [digits] * 2

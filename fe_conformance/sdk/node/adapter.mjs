@@ -28,8 +28,6 @@ export class Adapter {
   /** A list of names, or an object from each name to the values that it declares. */
   static capabilities = [];
   static inputs = {};
-  /** The flags that Node needs for this adapter. `serve` starts it again with them. */
-  static nodeFlags = [];
 
   /**
    * @param session One life of one instance: `profile`, `params`, `directory` and `kept` as `begin` gave them;

@@ -1,125 +1,91 @@
-// The host and the adapter base of the `chunks` suite.
+// The host and the adapter base of the `chunks` suite. A game that draws on canvases runs in the browser instead.
 
-import { PageAdapter } from "./browser/adapter.mjs";
-import { Element, InertCanvas } from "./browser/elements.mjs";
-import { Page } from "./browser/page.mjs";
-import { Bitmap, Canvas } from "./canvas/canvas.mjs";
-import { DRAW_TILE, SURFACE } from "./canvas/context.mjs";
-import { Ledger, ScreenSurface, Surface } from "./canvas/surfaces.mjs";
-import { Clock } from "./clock.mjs";
+import { PagelessAdapter } from "./no-page.mjs";
 
 const ZERO = 48;
 
+export function tilesOf(digits) {
+  return new TextEncoder().encode(digits).map((code) => code - ZERO);
+}
+
+/** Each call is an effect, from which the harness rebuilds the pixels. An area is [x, y, width, height]. */
+class Surface {
+  #effects;
+
+  constructor(number, width, height, effects) {
+    Object.assign(this, { number, width, height });
+    this.#effects = effects;
+  }
+
+  get area() {
+    return [0, 0, this.width, this.height];
+  }
+
+  /** Also clears it. At size zero it holds no memory until it is resized again. */
+  resize(width, height) {
+    Object.assign(this, { width, height });
+    this.#effects.push(["resize", this.number, width, height]);
+  }
+
+  /** A surface that is only dropped goes on counting as memory. */
+  release() {
+    this.#effects.push(["release", this.number]);
+  }
+
+  clear(area = this.area) {
+    this.#effects.push(["clear", this.number, ...area]);
+  }
+
+  /** Paints the backdrop, which looks like a hole but is opaque. */
+  fill(area = this.area) {
+    this.#effects.push(["fill", this.number, ...area]);
+  }
+
+  /** Draws a tile of this type with its diamond centred on (x, y), and nothing outside the area `clip`. */
+  drawTile(type, x, y, clip = null) {
+    const last = this.#effects.at(-1);
+    const sameClip = (other) => (clip && other ? clip.every((side, i) => side === other[i]) : clip === other);
+    if (last?.[0] === "tiles" && last[1] === this.number && sameClip(last[2])) last[3].push(type, x, y);
+    else this.#effects.push(["tiles", this.number, clip && [...clip], [type, x, y]]);
+  }
+
+  /** Draws `source`, or that area of it, with its top left corner at (x, y). */
+  blit(source, x, y, area = source.area) {
+    this.#effects.push(["blit", this.number, source.number, ...area, x, y]);
+  }
+
+  /** A blit with blending off: transparent pixels replace what was there. */
+  copy(source, x, y, area = source.area) {
+    this.#effects.push(["copy", this.number, source.number, ...area, x, y]);
+  }
+}
+
 /**
- * Extend this, load the game into `this.page`, and let it draw on the canvas `this.screen`.
+ * Extend this, and let the implementation draw on `this.screen` and on surfaces from `this.createSurface`.
  *
  * - `load({width, height, tiles})`: replace the map. Tile (x, y) has the type `tiles[y * width + x]`.
  * - `edit({x, y, tile})`: give one tile this type.
  * - `frame({x, y})`: draw one whole frame, with the camera here.
- *
- * Art is not judged. Say which tile each sprite is in `sprite`, or redirect the game's tile painter to `drawTile`.
  */
-export class ChunksAdapter extends PageAdapter {
+export class ChunksAdapter extends PagelessAdapter {
   static suite = "chunks";
-  #viewport = this.params.viewports[0];
-  #mapBytes = 0;
-  #makingArt = 0;
-  #host = {
-    ledger: new Ledger(this.session.effects),
-    sprite: (rectangle) => this.sprite(rectangle),
-    riseOf: (type) => (this.params.tall_types.includes(type) ? this.params.elevation : 0),
-    refuse: (call, hint) => {
-      const error = new Error(`${call} cannot be modelled. ${hint}`);
-      // A game that catches this must not go on to a verdict about a picture that was never drawn.
-      this.session.fail(error);
-      throw error;
-    },
-  };
+  screen = new Surface(0, ...this.params.viewports[0], this.session.effects);
+  #surfaces = 0;
 
-  clock = new Clock();
-  /** The canvas that the player sees. */
-  screen = new Canvas(this.page, this.#host, this.#screenSurface());
-
-  /**
-   * Which tile the rectangle `{image, x, y, width, height}` of an image shows: its type, or null for a decoration.
-   * The diamond is taken to lie at the sprite's bottom, in the middle. If not, give `{type, x, y}` with its centre.
-   */
-  sprite() {}
-
-  /** Draws a tile of this type on a 2D context, with its diamond centred on (x, y). */
-  drawTile(context, type, x, y) {
-    if (context?.canvas instanceof InertCanvas) return;
-    if (!context?.[DRAW_TILE]) throw new TypeError("drawTile takes a 2D context, a tile's type, x and y");
-    context[DRAW_TILE](type, x, y);
+  createSurface(width, height) {
+    this.session.effects.push(["create", ++this.#surfaces, width, height]);
+    return new Surface(this.#surfaces, width, height, this.session.effects);
   }
 
-  /** Runs `make`, which may be async. The canvases that it creates are art: they take any call, and no memory. */
-  art(make) {
-    const done = () => this.#makingArt--;
-    this.#makingArt++;
-    let made;
-    try {
-      made = make();
-      return typeof made?.then === "function" ? Promise.resolve(made).finally(done) : made;
-    } finally {
-      if (typeof made?.then !== "function") done();
-    }
-  }
-
-  /** Follows the window's `resize` event. Override it for a game that must be told the new `{width, height}`. */
+  /** The screen has changed to this `{width, height}`. An engine may also just read its size in every frame. */
   resize() {}
 
-  openPage() {
-    const page = new Page({ clock: this.clock, viewport: this.#viewport, report: this.session.fail });
-    page.canvases = {
-      create: () => (this.#makingArt ? new InertCanvas(page) : new Canvas(page, this.#host)),
-      find: (selector) => Object.assign(new Element(page, "div"), { getContext: () => this.#unplaced(selector) }),
-      bitmapOf: (image, ...crop) => this.#bitmapOf(image, crop),
-    };
-    return page;
+  serveLoad({ width, height, tiles }) {
+    return this.load({ width, height, tiles: tilesOf(tiles) });
   }
 
-  async serveLoad({ width, height, tiles }) {
-    const types = Buffer.from(tiles, "latin1");
-    for (let i = 0; i < types.length; i++) types[i] -= ZERO;
-    this.#mapBytes = Math.max(this.#mapBytes, types.length);
-    this.#host.ledger.recount();
-    // The page's own array type, so that the game's `instanceof` holds.
-    await this.load({ width, height, tiles: new this.page.window.Uint8Array(types) });
-  }
-
-  async serveResize({ width, height }) {
-    this.#viewport = [width, height];
-    // A game that sizes its canvas must find it as it left it, or it may not notice the change.
-    if (!this.screen.wasSized) Object.assign(this.screen, { width, height, wasSized: false });
-    this.page.resize(width, height);
-    await this.resize({ width, height });
-  }
-
-  beforeReply() {
-    // Start-up is judged together with the first map, which has not come yet.
-    const mapBytes = this.#mapBytes || this.params.width * this.params.height;
-    return this.#host.ledger.settle(this.params.ram_bytes - mapBytes);
-  }
-
-  #screenSurface() {
-    return new ScreenSurface(this.#host.ledger, ...this.#viewport, (width, height) => {
-      if (width === this.#viewport[0] && height === this.#viewport[1]) return;
-      const call = `drawing on a ${width}x${height} screen in a ${this.#viewport.join("x")} viewport`;
-      this.#host.refuse(call, "Let the adapter's resize() give the game's canvas the new size");
-    });
-  }
-
-  #unplaced(selector) {
-    const name = JSON.stringify(selector);
-    this.#host.refuse(`getContext on ${name}`, `If that is the screen, call this.page.place(${name}, this.screen)`);
-  }
-
-  #bitmapOf(image, crop) {
-    if (crop.length > 1) this.#host.refuse("createImageBitmap of a part of an image", "Only a whole one can be");
-    if (!image[SURFACE]) return image;
-    const copy = new Surface(this.#host.ledger, image.width, image.height);
-    copy.transfer("copy", image[SURFACE], copy.box, 0, 0);
-    return new Bitmap(copy);
+  serveResize({ width, height }) {
+    Object.assign(this.screen, { width, height });
+    return this.resize({ width, height });
   }
 }

@@ -1,14 +1,13 @@
 // The adapter base of the `fog` suite.
 
-import { PageAdapter } from "./browser/adapter.mjs";
-import { Page } from "./browser/page.mjs";
+import { PagelessAdapter } from "./no-page.mjs";
 
 const ZERO = 48;
 const NO_DIGIT = 63;
 const EACH_BYTE = 0x01010101;
 
 /**
- * Extend this. Load a browser game into `this.page`, or let the implementation use `this.store` and `this.clock`.
+ * Extend this. The implementation uses `this.store` and `this.clock`, or in the browser is loaded into `this.page`.
  *
  * - `enter({zone, seed, width, height, x, y, radius})`: leave the current zone, if any, and spawn in this one. The
  *   seed is a decimal string.
@@ -17,22 +16,16 @@ const EACH_BYTE = 0x01010101;
  * - `read()`: every tile's state, as one array row by row, or as an array of rows.
  * - `present({x, y})`: `{alpha, entity}`, the overlay's alpha on this tile and whether an entity there is shown.
  */
-export class FogAdapter extends PageAdapter {
+export class FogAdapter extends PagelessAdapter {
   static suite = "fog";
 
   constructor(session) {
     super(session);
-    if (session.kept?.denied) this.breakStore({ reads: true, writes: true });
+    if (session.kept?.denied) this.store.readsFail = this.store.writesFail = true;
   }
 
-  openPage() {
-    return new Page({ clock: this.clock, store: this.store, report: this.session.fail });
-  }
-
-  /** The game is closing, inside a zone or not. Override this if it does not listen for the page's events. */
-  close() {
-    this.openedPage?.close();
-  }
+  /** The game is closing, inside a zone or not. */
+  close() {}
 
   async serveEnter(args) {
     await this.enter(args);
@@ -59,6 +52,7 @@ export class FogAdapter extends PageAdapter {
   }
 }
 
+const ascii = new TextDecoder();
 let scratch = new Int32Array();
 
 /**
@@ -69,7 +63,7 @@ function digitsOf(states) {
   const count = Math.ceil(states.length / 4);
   if (scratch.length < count) scratch = new Int32Array(count);
   const fours = scratch.fill(0, count - 1, count);
-  const digits = Buffer.from(fours.buffer, 0, states.length);
+  const digits = new Uint8Array(fours.buffer, 0, states.length);
   if (states.BYTES_PER_ELEMENT === 1) {
     // Four tiles at a time, which is right unless a state is over 7.
     digits.set(states);
@@ -78,12 +72,12 @@ function digitsOf(states) {
       bits |= fours[i];
       fours[i] |= ZERO * EACH_BYTE;
     }
-    if (!(bits & ~(7 * EACH_BYTE))) return digits.toString("latin1");
+    if (!(bits & ~(7 * EACH_BYTE))) return ascii.decode(digits);
   }
   const copy = ArrayBuffer.isView(states) ? new Float64Array(states) : Array.prototype.slice.call(states);
   for (let i = 0; i < digits.length; i++) {
     const state = copy[i];
     digits[i] = state === (state & 15) && state < 10 ? ZERO + state : NO_DIGIT;
   }
-  return digits.toString("latin1");
+  return ascii.decode(digits);
 }

@@ -1,6 +1,5 @@
 // The adapter's side of the protocol: one JSON request a line in, one reply a line out.
 
-import { spawnSync } from "node:child_process";
 import { inspect, types } from "node:util";
 
 import { Dispatcher, checkClasses } from "./dispatch.mjs";
@@ -58,20 +57,9 @@ class Loop extends Dispatcher {
   };
 }
 
-/** Node cannot take a flag once it runs, so the adapter runs as a child of itself, on the same pipes. */
-function runAgainWith(flags) {
-  const args = [...flags, ...process.execArgv, ...process.argv.slice(1)];
-  const { status, signal, error } = spawnSync(process.execPath, args, { stdio: "inherit" });
-  if (error) throw error;
-  if (signal) process.kill(process.pid, signal);
-  process.exit(status ?? 1);
-}
-
 /** Answers the harness until it closes standard input. Give one class a suite, or several whose profiles differ. */
 export function serve(...classes) {
   checkClasses(classes);
-  const missing = classes.flatMap((kind) => kind.nodeFlags).filter((flag) => !process.execArgv.includes(flag));
-  if (missing.length) runAgainWith(new Set(missing));
   new Loop(classes).run().then(
     // An implementation's own timers or threads must not keep the process alive.
     () => process.exit(0),

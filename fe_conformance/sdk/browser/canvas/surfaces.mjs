@@ -1,24 +1,9 @@
 // The surfaces behind a page's canvases, and the effects that tell the harness about them.
 
-import v8 from "node:v8";
-import vm from "node:vm";
-
 import { isEmpty, isSame, rectOf } from "./boxes.mjs";
 
 const BYTES_PER_PIXEL = 4;
 const SCREEN = 0;
-
-let collector;
-
-function collectGarbage() {
-  if (!collector) {
-    v8.setFlagsFromString("--expose-gc");
-    collector = vm.runInNewContext("gc");
-    // Or every later page would have the global too.
-    v8.setFlagsFromString("--no-expose-gc");
-  }
-  collector();
-}
 
 /** Keeps count of the memory, so as to know when it is worth looking for canvases that the game has dropped. */
 export class Ledger {
@@ -45,6 +30,23 @@ export class Ledger {
     this.effects.push([isNew ? "create" : "resize", surface.number, width, height]);
   }
 
+  /** A canvas turns out to be art or the screen. If it is new in this step, the harness never hears of its memory. */
+  withdraw(surface, isScreen) {
+    const { effects } = this;
+    const { number } = surface;
+    this.unannounced.delete(surface);
+    if (!this.#entries.has(number)) return;
+    this.#forget(number);
+    const created = effects.findIndex((effect) => effect[0] === "create" && effect[1] === number);
+    if (created < 0) return void effects.push(["release", number]);
+    for (const effect of effects.splice(created).slice(1)) {
+      const places = placesOf(effect, number);
+      if (isScreen) for (const place of places) effect[place] = SCREEN;
+      if (isScreen || !places.length) effects.push(effect);
+      else if (effect[1] !== number) effects.push(["paint", effect[1], "drawImage of a canvas that was not yet art"]);
+    }
+  }
+
   /** The next reply is judged on memory, even if no surface grows. */
   recount() {
     this.#peak = Math.max(this.#peak, this.#bytes);
@@ -63,17 +65,25 @@ export class Ledger {
    * Only this forced collection releases anything, which keeps a case's effects the same from run to run.
    */
   async #releaseDropped() {
-    // A WeakRef holds its target until the task that made or read it is over.
-    await new Promise(setImmediate);
-    collectGarbage();
-    for (const [number, { surface, bytes }] of this.#entries) {
+    // In a task of its own, since a WeakRef holds its target until the task that made or read it is over.
+    await gc({ type: "major", execution: "async" });
+    for (const [number, { surface }] of this.#entries) {
       if (surface.deref()) continue;
-      const uses = ([name, first, second]) => first === number || (second === number && /blit|copy/.test(name));
-      this.effects.splice(this.effects.findLastIndex(uses) + 1, 0, ["release", number]);
-      this.#entries.delete(number);
-      this.#bytes -= bytes;
+      const last = this.effects.findLastIndex((effect) => placesOf(effect, number).length);
+      this.effects.splice(last + 1, 0, ["release", number]);
+      this.#forget(number);
     }
   }
+
+  #forget(number) {
+    this.#bytes -= this.#entries.get(number).bytes;
+    this.#entries.delete(number);
+  }
+}
+
+/** Where an effect names this surface. */
+function placesOf(effect, number) {
+  return (/blit|copy/.test(effect[0]) ? [1, 2] : [1]).filter((place) => effect[place] === number);
 }
 
 /**
@@ -84,6 +94,8 @@ export class Surface {
   number = null;
   /** Whether its context was made with `alpha: false`. */
   opaque = false;
+  /** What draws on it unseen, such as WebGL, or null. */
+  unseen = null;
   #ledger;
   #allocated = false;
   /** The clip of the last tile. Tiles that follow one another under one clip share an effect. */
@@ -124,11 +136,18 @@ export class Surface {
   }
 
   clear(box) {
-    this.#paint(this.opaque ? "fill" : "clear", box);
+    this.#cover(this.opaque ? "fill" : "clear", box);
   }
 
   fill(box) {
-    this.#paint("fill", box);
+    this.#cover("fill", box);
+  }
+
+  /** Something was drawn that no other effect describes. */
+  paint(call) {
+    const number = this.use();
+    const last = this.#ledger.effects.at(-1);
+    if (last?.[0] !== "paint" || last[1] !== number) this.#ledger.effects.push(["paint", number, call]);
   }
 
   /** `clip` is a box or null. */
@@ -149,7 +168,7 @@ export class Surface {
     this.#ledger.effects.push(effect);
   }
 
-  #paint(how, box) {
+  #cover(how, box) {
     if (isEmpty(box)) return;
     const effect = [how, this.use(), ...rectOf(box)];
     this.#ledger.effects.push(effect);
@@ -159,25 +178,25 @@ export class Surface {
 /** It always exists, and its memory does not count. */
 export class ScreenSurface extends Surface {
   number = SCREEN;
-  #checkSize;
+  /** How often its width or height was set. */
+  sizings = 0;
+  #effects;
 
-  /** `checkSize` throws unless the canvas has the viewport's size. */
-  constructor(ledger, width, height, checkSize) {
+  constructor(ledger, width, height) {
     super(ledger, width, height);
-    this.#checkSize = checkSize;
-    this.effects = ledger.effects;
+    this.#effects = ledger.effects;
   }
 
   resize(width, height) {
     this.width = width;
     this.height = height;
-    this.effects.push(["resize", SCREEN, width, height]);
+    this.sizings++;
+    this.#effects.push(["resize", SCREEN, width, height]);
   }
 
   reserve() {}
 
   use() {
-    this.#checkSize(this.width, this.height);
     return SCREEN;
   }
 }

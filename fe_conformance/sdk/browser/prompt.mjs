@@ -1,0 +1,12 @@
+// The bar at the top of the window under `replay --headed`.
+
+export async function waitForClick(text, label) {
+  const bar = document.createElement("p");
+  const button = Object.assign(document.createElement("button"), { textContent: label });
+  bar.style = "position: fixed; inset: 0 0 auto; margin: 0; padding: 8px; background: #ffe9a8; font: 15px sans-serif";
+  bar.append(`${text} `, button);
+  document.body.append(bar);
+  button.focus();
+  await new Promise((clicked) => (button.onclick = clicked));
+  bar.remove();
+}
