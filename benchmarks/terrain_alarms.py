@@ -2,8 +2,8 @@
 
     python benchmarks/terrain_alarms.py [--seeds 300] [IMPLEMENTATION ...]
 
-A sound generator should raise none, and a mutant many. Each seed is one case of `vary`, `cross` and `reach` steps, at
-random steps of the ladder. Exits with 1 if any alarm was raised.
+A sound generator should raise none, and a mutant many. Each seed is one case of `vary`, `cross`, `reach` and
+`each_field` steps, at random steps of the ladder. Exits with 1 if any alarm was raised.
 """
 
 import argparse
@@ -27,7 +27,7 @@ ROUNDS = 4
 
 def surveys(drawing: Drawing, seed: int) -> list[Step]:
     drawing.new_case(Random(seed), edges=0.25)
-    steps = [step for op in ["vary", "cross", "reach"] * ROUNDS for step in drawing.named(op)]
+    steps = [step for op in ["vary", "cross", "reach"] * ROUNDS + ["each_field"] for step in drawing.named(op)]
     return [Step("vary", it.args | {"seed": str(seed)}) if it.op == "vary" else it for it in steps]
 
 

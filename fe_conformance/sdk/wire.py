@@ -14,13 +14,24 @@ class Handlers:
 
     def __init__(self, effects: list[Any]) -> None:
         self._effects = effects
+        self.failing = False
 
     def call(self, shape: str, message: Any = None) -> dict[str, str]:
         """Gives a reply for the implementation to encode and send. The decoded message is not looked at."""
         if shape not in OLDER_SHAPES:
             raise ValueError(f"{shape!r} has no handler in the host. Those that do: {', '.join(OLDER_SHAPES)}")
         self._effects.append(("handler", shape))
+        self._fail_if_asked(shape)
         return {"answer": shape}
+
+    def deriving(self) -> None:
+        """Under the capability `failing-handlers`, call this from the code that derives a canvas. It may raise."""
+        self._fail_if_asked("step_canvas")
+
+    def _fail_if_asked(self, shape: str) -> None:
+        if self.failing:
+            self._effects.append(("threw", shape))
+            raise RuntimeError(f"the harness has made the code behind {shape} fail")
 
 
 class WireAdapter(Adapter):
@@ -47,6 +58,9 @@ class WireAdapter(Adapter):
         `canvas` has `width`, `height`, `courses`, `cliffs`, and `fields`: a list of integers for each name.
         """
         raise NotImplementedError
+
+    def set_failing(self, failing: bool) -> None:
+        self.handlers.failing = failing
 
     def serve_handle(self, frame: str) -> list[str]:
         return _as_text(self.handle(b64decode(frame)))

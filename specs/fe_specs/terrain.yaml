@@ -15,6 +15,16 @@ params:
     maximum: 1024
     default: 64
     about: How many pairs of small canvases `vary` and `reach` look at before they give up finding a difference.
+  field_quorum:
+    type: integer
+    minimum: 1
+    default: 8
+    about: A field fails once this many pairs of windows have shown the same detail in it, and none has differed.
+  chunk_shifts:
+    type: array
+    items: {type: integer, minimum: 1, maximum: 65536}
+    default: [256, 1200]
+    about: Distances in cells of the deepest step, at which a field must not repeat. The usual chunk sizes divide them.
   seam_strips: {type: integer, minimum: 1, maximum: 1024, default: 16, about: The most strips laid over one line.}
   seam_quorum: {type: integer, minimum: 1, maximum: 1024, default: 6, about: How many of those strips must show a seam.}
   seam_ratio:
@@ -47,10 +57,13 @@ inputs:
       properties:
         type: {enum: [u8, i8, u16, i16, u32, i32, u64, i64, f32, f64]}
         smooth: {type: boolean}
+        constant: {type: boolean}
+        seedless: {type: boolean}
     default: {height: {type: f64, smooth: true}}
     about: >-
       Each dense field's type, and whether it is smooth: a quantity such as height, and not a class or an id. A smooth
-      field may be rounded, and may have cliffs.
+      field may be rounded, and may have cliffs. A `constant` field has one value everywhere. A `seedless` one is the
+      same in every world, as a latitude is.
   bodies:
     type: array
     items: {type: string, minLength: 1, maxLength: 256}
@@ -100,6 +113,8 @@ define:
     about: Once a new process alone has changed a canvas, nothing else can be blamed across processes.
   strip_arm(step): min(32, last_cell(step))
   change: words('bit ' + str(args.which) + ' of the seed' if args.what == 'seed' else 'the ' + args.what)
+  twins: words('between two seeds' if args.shift == 0 else 'with itself ' + str(args.shift) + ' cells further on')
+  never_differed: "[key for key, count in fields.differing.items() if count == 0]"
 
   # For drawing. Windows are small, since faults seldom need large ones.
   seeds: pow(2, inputs.seed_bits)
@@ -254,6 +269,19 @@ operations:
       body_id: *body
       step_index: &step {type: integer, minimum: 0, readOnly: true, default: 0}
       luck: &luck {type: integer, minimum: 0, readOnly: true, default: 0}
+  each_field:
+    about: >-
+      Derive pairs of canvases until every field that is neither constant nor seedless has differed in one. With a
+      `shift` of 0 the two have different seeds. Otherwise the second lies that many cells further along both axes, at
+      the deepest step.
+    by: harness
+    uses: [derive]
+    told_as: Each field is compared {twins}, in {plural(fields.pairs, 'place')}.
+    requires: args.shift + 64 <= last_cell(len(spacings) - 1)
+    draw: {shift: "pick([0, *chunk_shifts])", luck: any_luck}
+    args:
+      shift: {type: integer, minimum: 0, readOnly: true, default: 0}
+      luck: *luck
   cross:
     about: >-
       Derive strips of 65 cells over the line where this axis is `at` metres, each with another seed, until the line
@@ -409,6 +437,10 @@ facts:
   variety:
     pairs: How many pairs `vary` derived.
     differing: How many of them differed.
+  fields:
+    pairs: How many pairs `each_field` derived.
+    lively: For each field that is neither constant nor seedless, the pairs in which it is not flat.
+    differing: For each of those fields, the pairs in which it differs.
   seam:
     lively: How many of the strips are not flat.
     ratio: >-
@@ -490,14 +522,24 @@ invariants:
       {plural(shift.differing, 'cell')}.
 
   - id: terrain.sensitive
-    says: The output changes with every bit of the seed, with the body and with position.
+    says: The output changes with every bit of the seed, with the body and with position. Each field that is not
+      declared constant or seedless changes with the seed, and does not repeat from chunk to chunk.
     why: A constant keeps every other promise, and a seed that is cut short gives many players one world.
     uses: [derive]
-    assert: variety.differing > 0
-    fails_as: Changing {change} changes nothing, in any of {plural(variety.pairs, 'place')}.
+    pass_needs:
+      - when: op == 'each_field' and args.shift == 0 and never_differed == []
+        about: two worlds that differ in every field. Declare a field `constant` if it is flat everywhere
+    checks:
+      - assert: variety.differing > 0
+        fails_as: Changing {change} changes nothing, in any of {plural(variety.pairs, 'place')}.
+      # A rare field, such as settlements, is flat in most windows, and those say nothing.
+      - for: {key: fields.lively}
+        when: fields.lively[key] >= field_quorum or fields.differing[key] > 0
+        assert: fields.differing[key] > 0
+        fails_as: Compared {twins}, {words(key)} has the very same detail in {plural(fields.lively[key], 'place')}.
 
   - id: terrain.smooth
-    says: A smooth field has no seam, across zero or at a power of two, far beyond its ordinary differences.
+    says: A smooth field has no seam, across zero, on a decimal line or at a power of two, far beyond its ordinary differences.
     why: Rounding toward zero and coordinates that wrap both draw a straight wall across the world.
     uses: [derive]
     pass_needs:
@@ -624,7 +666,9 @@ scenarios:
           - derive: *beside
 
   - name: bad-requests
+    about: Each kind of bad request, between two like good ones.
     example:
+      - derive: {extent: [12, 12]}
       - derive: {step_index: =len(spacings)}
       - derive: {step_index: 4294967295}
       - for: {extent: "[[0, 4], [4, 0], [0, 0], [max_width + 1, 1], [1, max_height + 1]]"}
@@ -677,6 +721,24 @@ scenarios:
     about: Seen from further up too, as a world of broad, rounded features is flat at the deepest step.
     for: {step: "[len(spacings) - 1, 1]"}
     example: [cross: {at: 1048576, step_index: =step}]
+
+  - name: decimal-lines
+    about: A lattice of 50, 100 or 250 m has a line at each of these. Rounding toward zero shows only on the far side.
+    sweep:
+      - for: {at: [-100, -1000, -6000, -100000, -1000000, 1000], axis: [x, y]}
+        do: [cross: {axis: =axis, at: =at, step_index: =len(spacings) - 1}]
+
+  - name: field-by-field
+    for: {shift: "[0, *chunk_shifts]"}
+    example: [each_field: {shift: =shift}]
+
+  - name: long-session
+    about: Enough canvases to overflow a cache, and then the first and the last of them again.
+    profiles: [ladder-b]
+    effort: normal
+    example:
+      - for: {i: "[*range(257), 0, 1, 256]"}
+        do: [derive: {seed: =str(i % 17 + 1), step_index: 1, center: ["=i // 17 * 8 * spacings[1]", 0], extent: [4, 4]}]
 
   - name: powers-of-two
     about: Each power of two in the range, at the deepest step, where a seam stands out most.

@@ -80,6 +80,8 @@ capabilities:
     about: >-
       A value travels in the 8-bit channels of one pixel, most significant byte first: 8 bits as grey, 16 as grey and
       alpha, 32 as RGBA. A signed value is first biased by half its range, which is 32,768 for i16. Row 0 comes first.
+  failing-handlers:
+    about: The adapter lets the harness make the older handlers and the derivation of a canvas throw.
 
 inputs:
   bodies:
@@ -114,9 +116,9 @@ define:
   frame.kind:
     about: >-
       What was sent: good, unservable (well formed, for a body, step or cutoff that was not declared), many_markers,
-      untrue_marker, malformed, stripped, broken, scalar or oversized.
+      untrue_marker, malformed, stripped, broken, scalar, oversized or failing.
     is: >-
-      ('good' if declared(frame.request) else 'unservable') if frame.request
+      ('good' if declared(frame.request) else 'unservable') if frame.request and op != 'failing'
       else kind_of_markers(markers_sent) if op == 'markers' else 'good' if op == 'older' else op
   frame.shape:
     about: The shape that the frame has or claims, or null.
@@ -125,7 +127,7 @@ define:
       else null if len(markers_sent) > 1 else (markers_sent or ['atlas'])[0]
   frame.step: {is: frame.request and frame.request.step_index, about: "The step of a well-formed request, or null."}
   frame.in_range:
-    is: frame.request != null and declared(frame.request) and on_the_map(frame.request, spacings[frame.step])
+    is: frame.request != null and frame.kind == 'good' and on_the_map(frame.request, spacings[frame.step])
     about: Whether it is a good request whose cells are on the grid and within `range_m`.
   frame.served_before:
     is: frame.digest in served_before_a_bad_frame
@@ -154,7 +156,7 @@ define:
   form.others: next.forms.get('others')
 
   good_older_frame: frame.kind == 'good' and not frame.request
-  older_run_now: older_run + repeated('.', frame.tries - 1) + ('' if frame.request else frame.digest)
+  older_run_now: older_run + repeated('.', frame.tries - 1) + ('' if frame.request else op + frame.digest)
   legacy.alone: {is: replies_alone.get(older_run_now), about: "The replies to this run with no step requests, or null."}
   legacy.mixed: frame.replies
 
@@ -166,9 +168,10 @@ define:
     'many_markers': 'A frame with more than one marker',
     'untrue_marker': 'A frame whose ' + str(frame.shape) + ' marker is not true',
     'malformed': 'A step request with ' + ('no ' if args.get('how') == 'missing' else 'a bad ') + args.get('key', ''),
-    'stripped': 'A ' + frame_name + ' with the keys of the legacy request',
-    'broken': 'A ' + frame_name + (' cut short' if args.get('how') == 'cut' else ' with bytes after its end'),
+    'stripped': 'The ' + frame_name + ' with the keys of the legacy request',
+    'broken': 'The ' + frame_name + (' cut short' if args.get('how') == 'cut' else ' with bytes after its end'),
     'scalar': 'A frame that is neither a map nor an array',
+    'failing': 'The ' + frame_name + ' whose ' + ('derivation' if frame.request else 'handler') + ' threw',
     'oversized': 'A request for a canvas beyond the largest extent'}[frame.kind])
   what_came_of_it: >-
     words('went to the ' + words(frame.handlers) + ' handler' if frame.handlers else 'was refused' if frame.refused
@@ -188,6 +191,7 @@ define:
 state:
   served: {initial: [], about: The good frames that were served since the last bad one.}
   served_before_a_bad_frame: []
+  after_a_failure: {initial: false, about: Whether a handler or a derivation threw over the last frame.}
   forms: {initial: {}, about: "The form of the last answer at step 0, and of the last at any other step."}
   older_run:
     initial: ""
@@ -198,7 +202,8 @@ state:
   replies_alone: {initial: {}, about: "By run, the replies of an instance that had had no step traffic."}
 
 then:
-  - when: not well_formed
+  - set: {after_a_failure: frame.threw}
+  - when: not well_formed and op != 'failing'
     set: {served: "[]", served_before_a_bad_frame: "union(served_before_a_bad_frame, served)"}
   - when: well_formed
     set:
@@ -256,7 +261,7 @@ operations:
       height: {type: integer, minimum: 1, maximum: 1024, default: 3}
       fill: {enum: [edges, ramp, noise, lowest, highest], default: edges}
       start: {type: integer, minimum: 0, maximum: 4294967295, default: 0, description: Where the fill begins.}
-      courses: &count {type: integer, minimum: 0, maximum: 100, default: 0}
+      courses: &count {type: integer, minimum: 0, maximum: 100000, default: 0}
       cliffs: *count
       spoil:
         enum: [nothing, above, below]
@@ -364,10 +369,22 @@ operations:
     by: harness
     uses: [handle, settle]
     args: {how: {enum: [wide, tall, wraps_16_bits, largest_u32], default: wide}}
+  set_failing:
+    about: From now on every older handler and every derivation throws, or none does.
+    by: driver
+    needs: [failing-handlers]
+    sends: {failing: {type: boolean}}
+  failing:
+    about: Send a good frame of this shape, and poll if it is a request, while its handler or its derivation throws.
+    told_as: *what_happened
+    by: harness
+    needs: [failing-handlers]
+    uses: [handle, settle, set_failing]
+    args: {shape: {enum: [step_canvas, atlas, inputs, star_map, city_names, browse], default: step_canvas}}
   restart:
     about: Start a new instance.
     told_as: A new instance starts.
-    then: {served: "[]", served_before_a_bad_frame: "[]", older_run: "''", step_traffic: "false"}
+    then: {served: "[]", served_before_a_bad_frame: "[]", older_run: "''", step_traffic: "false", after_a_failure: "false"}
     by: harness
 
 effects:
@@ -375,6 +392,9 @@ effects:
     about: >-
       An older shape's handler was called. The SDKs' handlers return the map {"answer": shape}, for the implementation
       to send back. An adapter may call the engine's real handlers and send their replies instead.
+    fields: {shape: string}
+  threw:
+    about: A handler or a derivation threw, as `set_failing` asked.
     fields: {shape: string}
 
 patterns:
@@ -414,6 +434,7 @@ facts:
     handlers: The older handlers that were called.
     reached: Those, or else ["step_canvas"] if it was answered as a request, or else nothing.
     refused: Whether the frame was refused, with no handler called.
+    threw: Whether a handler or a derivation threw, as the step `failing` makes them.
     status: That of the first reply, from inside a wrapper too, or null.
     replies: Unless it is a step request, the frames that answered it, in hexadecimal.
   polling:
@@ -527,6 +548,34 @@ invariants:
     pass_needs: &canvas_served [{when: op != 'encode' and reply.has_canvas, about: a request that got a canvas}]
     assert: reply.status in ['Ready', 'Pending', 'Error'] and reply.has_canvas == (reply.status == 'Ready')
     fails_as: The reply's status is {words(reply.status)}, and it has {words('a' if reply.has_canvas else 'no')} canvas.
+
+  - id: wire.extent
+    says: A served canvas has the extent that was asked for.
+    why: The client scales the picture by the ladder's spacing, so any other size draws the land in the wrong place.
+    uses: [handle, settle]
+    pass_needs: [{when: "frame.request and canvas.size and canvas.size[0] != canvas.size[1]", about: a served canvas that is not square}]
+    when: frame.request != null and canvas.size != null
+    assert: canvas.size == frame.request.extent
+    fails_as: >-
+      A canvas of {frame.request.extent[0]}x{frame.request.extent[1]} was asked for, and one of
+      {canvas.size[0]}x{canvas.size[1]} was served.
+
+  - id: wire.handler_error
+    says: When a handler or a derivation throws, the client gets an error, and the next frame is served.
+    why: One fault in the game's own code must not leave the client waiting, or end its session.
+    needs: [failing-handlers]
+    uses: [failing]
+    pass_needs:
+      - {when: frame.threw and not frame.request, about: a handler that threw}
+      - {when: frame.threw and frame.request, about: a derivation that threw}
+      - {when: after_a_failure and frame.kind == 'good', about: a good frame after that}
+    checks:
+      - when: frame.threw
+        assert: error == 'rejected' or (error == null and frame.status == 'Error')
+        fails_as: "{what_was_sent} brought the client no error{words(': the exception escaped' if error else '')}."
+      - when: after_a_failure and frame.kind == 'good'
+        assert: was_served and (op != 'poll' or frame.status != 'Pending')
+        fails_as: "{what_was_sent} was not served after a handler or a derivation had thrown."
 
   - id: wire.pending_ends
     says: Repeating a pending request reaches Ready or Error within 10 tries, settling between them.
@@ -702,6 +751,57 @@ scenarios:
       - for: {x: [2147483648, 4294967297, 9007199254740993, 9223372036854775807]}
         do: [request: &far {step: =len(spacings) - 1, x: =x, y: =-x - 1}, settle, poll: *far]
 
+  - name: integer-widths
+    about: Both sides of every width that MessagePack has for an integer or a text, in a request and in a Ready reply.
+    example:
+      - for: {bits: [5, 7, 8, 15, 16, 31, 32, 63], at: "[pow(2, bits) - 1, min(pow(2, bits), pow(2, 63) - 1)]"}
+        do:
+          - request: &edge {step: "=min(at, 4294967295)", x: =at, y: =-at - 1}
+          - request: {step: =len(spacings) - 1, x: =-at - 1, y: =at}
+          - {if: "'packing' in capabilities", do: [encode: {<<: *edge, width: 1, height: 1}]}
+      - for: {length: [31, 32, 255, 256]}
+        do: [request: {body: "=repeated('b', length)"}]
+
+  - name: extents
+    about: One place at several extents, which a cache must tell apart, with sides that a byte cannot hold.
+    example:
+      - for: {extent: [[3, 2], [2, 3], [6, 1], [259, 2], [3, 258], [3, 2]]}
+        do: [poll: {width: "=extent[0]", height: "=extent[1]"}]
+
+  - name: large-replies
+    about: Lists of more than 15 and 255 items, and a PNG of more than 65,535 bytes.
+    profiles: [ladder-b]
+    example:
+      - encode: {width: 1, height: 1, courses: 16, cliffs: 257}
+      - encode: {width: 136, height: 128, fill: noise}
+
+  - name: longest-lists
+    effort: deep
+    example: [encode: {width: 1, height: 1, courses: 65537, cliffs: 1025}]
+
+  - name: long-session
+    about: Many requests at once, and many bad frames in a row, must wear nothing out.
+    profiles: [ladder-b]
+    effort: normal
+    example:
+      - older
+      - poll
+      - for: {i: range(65)}
+        do: [request: {step: =len(spacings) - 1, x: "=i * spacings[-1]", width: 1, height: 1}]
+      - for: {i: [0, 64]}
+        do: [poll: {step: =len(spacings) - 1, x: "=i * spacings[-1]", width: 1, height: 1}]
+      - {repeat: 257, do: [broken: {at: 9}]}
+      - {repeat: 257, do: [older]}
+      - poll
+
+  - name: failing-handlers
+    about: Each handler throws once, and the same frame comes again.
+    needs: [failing-handlers]
+    for: {shape: [step_canvas, atlas, inputs, star_map, city_names, browse]}
+    example:
+      - failing: {shape: =shape}
+      - {if: shape == 'step_canvas', do: [poll], else: [older: {shape: =shape}]}
+
   - name: far-steps
     about: Steps that are off the ladder, up to the end of their type. A narrower or signed integer cannot echo them.
     example:
@@ -757,6 +857,7 @@ scenarios:
       oversized: 1
       recover: 2
       twice: 1
+      failing: 1
     cases: 20
     steps: 16
 

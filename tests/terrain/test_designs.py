@@ -57,10 +57,10 @@ def test_an_ocean_round_the_origin_is_not_taken_for_a_constant():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="threads are watched on Linux")
-@pytest.mark.parametrize(("design", "status"), [("Threaded", "passed"), ("IgnoresWorkers", "unsupported")])
-def test_workers_pass_only_if_they_share_the_work(design, status):
+@pytest.mark.parametrize(("design", "passes"), [("Threaded", True), ("IgnoresWorkers", False)])
+def test_workers_pass_only_if_they_share_the_work(design, passes):
     verdict = check(impl=f"{WORLDS}:{design}", scenarios=["shared-canvas"], **ONE_LADDER)
-    assert "terrain.workers" in ids_with(verdict, status)
+    assert ("terrain.workers" in ids_with(verdict, "passed"), ids_with(verdict, "failed")) == (passes, set())
 
 
 def test_a_flat_world_is_credited_only_with_its_limits():

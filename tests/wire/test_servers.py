@@ -57,7 +57,7 @@ def test_a_server_that_refuses_every_frame_is_credited_only_with_its_encoder():
 
 
 def test_a_server_that_is_never_pending_is_not_credited_with_ending_it():
-    assert ids_with(run(f"{DESIGNS}:Eager"), "unsupported") == {"wire.pending_ends"}
+    assert ids_with(run(f"{DESIGNS}:Eager"), "unsupported") == {"wire.pending_ends", "wire.handler_error"}
 
 
 def test_a_signed_step_is_caught_without_luck():
@@ -88,7 +88,7 @@ def test_a_fault_in_a_type_that_no_default_field_has_is_caught(design):
 
 
 def test_terrain_that_cannot_be_packed_is_an_error_and_not_pending_for_ever():
-    verdict = run("reference", set={"field_types": {"depth": "u8"}})
+    verdict = run("reference", set={"field_types": {"depth": "u8"}}, scenarios=["six-shapes"])
     assert ids_with(verdict, "failed") == {"wire.demux", "wire.step_zero"}
 
 

@@ -43,16 +43,15 @@ class Survey:
     def pairs(self) -> list[tuple[Canvas, Canvas]]:
         return list(zip(self.canvases[::2], self.canvases[1::2], strict=False))
 
-    def _near(self, length: int) -> int:
+    def _near(self, length: int, step: int) -> int:
         """Where a run of cells may start, close to the origin."""
-        step = self.args["step_index"]
         spread = min(self.ladder.reach(step), max(length, _NEAR_M // self.ladder.spacings[step]))
         return self.random.randint(-spread, spread + 1 - length)
 
     def _strips(self, starts: list[int], length: int, breadth: int) -> list[Json]:
         """Requests for strips along the axis, side by side in a world picked at random."""
         seed, body = self.random.getrandbits(self.ladder.seed_bits), self.random.choice(self.ladder.bodies)
-        side = self._near(breadth)
+        side = self._near(breadth, self.args["step_index"])
         windows = [Window(start, side, start + length, side + breadth) for start in starts]
         if self.args["axis"] == "y":
             windows = [Window(top, left, bottom, right) for left, top, right, bottom in windows]
@@ -96,6 +95,37 @@ class Variety(Survey):
 
 def _differ(first: Canvas, second: Canvas) -> bool:
     return any(unequal(first.fields[name], second.fields[name]).any() for name in first.fields)
+
+
+class EachField(Survey):
+    _SIDE = 24
+
+    def __init__(self, setup: Setup, args: Json) -> None:
+        super().__init__(setup, args)
+        declared = setup.inputs["fields"].items()
+        self._fields = [name for name, field in declared if not (field.get("constant") or field.get("seedless"))]
+
+    def requests(self) -> Iterator[Json]:
+        ladder, shift, alike = self.ladder, self.args["shift"], self._fields
+        for probe in range(self.params["probes"]):
+            step = len(ladder.spacings) - 1 if shift else probe % len(ladder.spacings)
+            side = min(self._SIDE, ladder.reach(step))
+            # Near the origin, since the far reaches of a planet may be all ice.
+            x, y = (self._near(side + shift, step) for _ in range(2))
+            seed, other = (self.random.getrandbits(ladder.seed_bits) for _ in range(2))
+            body = self.random.choice(ladder.bodies)
+            yield ladder.request(seed, body, step, Window(x, y, x + side, y + side))
+            x, y = x + shift, y + shift
+            yield ladder.request(seed if shift else other, body, step, Window(x, y, x + side, y + side))
+            first, second = self.canvases[-2:]
+            if not (alike := [name for name in alike if not unequal(first.fields[name], second.fields[name]).any()]):
+                return
+
+    def facts(self) -> Facts:
+        fields = {name: [(a.fields[name], b.fields[name]) for a, b in self.pairs] for name in self._fields}
+        lively = {name: sum(bool(unequal(a, a[:1, :1]).any()) for a, _ in pairs) for name, pairs in fields.items()}
+        differing = {name: sum(bool(unequal(*pair).any()) for pair in pairs) for name, pairs in fields.items()}
+        return {"fields": {"pairs": len(self.pairs), "lively": lively, "differing": differing}}
 
 
 class Seam(Survey):
@@ -147,7 +177,9 @@ class Reach(Survey):
         length = min(32, reach)
         for _ in range(self.params["probes"]):
             yield from self._strips(
-                [self._near(length), -reach if self.args["negative"] else reach + 1 - length], length, 2
+                [self._near(length, self.args["step_index"]), -reach if self.args["negative"] else reach + 1 - length],
+                length,
+                2,
             )
             _, near, far = self.best()
             if far >= near > 0:
@@ -177,4 +209,4 @@ def _share_kept(near: float, far: float) -> float:
     return 0.999 if far else -1
 
 
-SURVEYS: dict[str, type[Survey]] = {"vary": Variety, "cross": Seam, "reach": Reach}
+SURVEYS: dict[str, type[Survey]] = {"vary": Variety, "each_field": EachField, "cross": Seam, "reach": Reach}

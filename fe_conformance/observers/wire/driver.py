@@ -7,7 +7,7 @@ from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.wire.canvases import given_canvas
 from fe_conformance.observers.wire.frames import Frames
 from fe_conformance.observers.wire.observer import WireObserver
-from fe_conformance.observers.wire.replies import is_pending
+from fe_conformance.observers.wire.replies import handlers_in, is_pending
 from fe_conformance.steps import Json, Reply, Step
 
 
@@ -24,12 +24,22 @@ class WireDriver(Driver[WireObserver]):
             return super().perform(step, link)
         if step.op == "restart":
             return link.begin(), None
-        sent = {"frame": b64encode(Frames(self.setup).of(step).data).decode()}
-        most = self.setup.params["pending_tries"] if step.op in ("poll", "oversized") else 1
-        reply, tries = link.call("handle", sent), 1
-        while tries < most and not reply.effects and is_pending(reply):
-            settled = link.call("settle", {})
-            if settled.error:
-                return settled, sent | {"tries": tries}
-            reply, tries = link.call("handle", sent), tries + 1
-        return reply, sent | {"tries": tries}
+        if step.op != "failing":
+            return self._send(step, link)
+        link.call("set_failing", {"failing": True})
+        reply, seen = self._send(step, link)
+        link.call("set_failing", {"failing": False})
+        return reply, seen
+
+    def _send(self, step: Step, link: Link) -> tuple[Reply, Json]:
+        frame = b64encode(Frames(self.setup).of(step).data).decode()
+        most = self.setup.params["pending_tries"] if step.op in ("poll", "oversized", "failing") else 1
+        replies, tries = [link.call("handle", {"frame": frame})], 1
+        while tries < most and is_pending(replies[-1]) and not handlers_in(replies[-1]):
+            replies.append(link.call("settle", {}))
+            if replies[-1].error:
+                break
+            replies.append(link.call("handle", {"frame": frame}))
+            tries += 1
+        threw = any(effect[0] == "threw" for reply in replies for effect in reply.effects)
+        return replies[-1], {"frame": frame, "tries": tries, "threw": threw}

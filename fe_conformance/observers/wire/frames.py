@@ -76,6 +76,9 @@ class Frames:
             message[key] = _spoiled(value, how, bounds)
         return Frame(_pack(message))
 
+    def failing(self, shape: str) -> Frame:
+        return Frame(_pack(self._sample(shape)), self._sample(shape) if shape == STEP_CANVAS else None)
+
     def stripped(self, shape: str) -> Frame:
         return Frame(_pack({shape: True} | self._sample("atlas")))
 

@@ -13,6 +13,7 @@ from fe_conformance.observers.wire.replies import (
     decode,
     envelope_problem,
     frames_in,
+    handlers_in,
     meaning_of,
     status_of,
 )
@@ -30,13 +31,14 @@ class WireObserver(Observer):
         if step.op == "encode":
             return self._encoded(step.args, reply, messages, refused or "Pending" in statuses)
         data, request = Frames(self.setup).of(step)
-        handlers = [effect[1] for effect in reply.effects]
+        handlers = handlers_in(reply)
         answered = bool(messages) and (request is not None or statuses[0] != "unreadable")
         facts: Facts = {
             "frame": {
                 "digest": blake2b(data, digest_size=6).hexdigest(),
                 "request": request,
                 "tries": seen["tries"],
+                "threw": seen.get("threw", False),
                 "handlers": handlers,
                 "reached": handlers or [STEP_CANVAS] * answered,
                 "refused": refused and not handlers,

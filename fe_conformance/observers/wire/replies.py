@@ -62,6 +62,10 @@ def meaning_of(message: Any) -> str:
     return next((status for status in map(status_of, (message, *inner)) if status != "unreadable"), "unreadable")
 
 
+def handlers_in(reply: Reply) -> list[str]:
+    return [effect[1] for effect in reply.effects if effect[0] == "handler"]
+
+
 def is_pending(reply: Reply) -> bool:
     return any(meaning_of(decode(frame)) == "Pending" for frame in frames_in(reply)[-1:])
 

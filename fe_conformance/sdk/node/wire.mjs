@@ -25,9 +25,24 @@ export class WireAdapter extends Adapter {
         throw new Error(`${shape} has no handler in the host. Those that do: ${OLDER_SHAPES.join(", ")}`);
       }
       this.session.effects.push(["handler", shape]);
+      this.#failIfAsked(shape);
       return { answer: shape };
     },
+    /** Under the capability `failing-handlers`, call this from the code that derives a canvas. It may throw. */
+    deriving: () => this.#failIfAsked("step_canvas"),
   };
+
+  #failing = false;
+
+  #failIfAsked(shape) {
+    if (!this.#failing) return;
+    this.session.effects.push(["threw", shape]);
+    throw new Error(`the harness has made the code behind ${shape} fail`);
+  }
+
+  setFailing({ failing }) {
+    this.#failing = failing;
+  }
 
   /** Finish the background work. A server that never answers "Pending" has none. */
   settle() {}

@@ -281,3 +281,41 @@ class WindowRivers(ReferenceTerrain):
             canvas = super().paint(noise, cells, spacing, workers)
             courses, cliffs = (list(filter(starts_inside, features)) for features in (canvas.courses, canvas.cliffs))
             return replace(canvas, courses=courses, cliffs=cliffs)
+
+
+@mutant("terrain.chunk-trees", "terrain.sensitive")
+class ChunkTrees(ReferenceTerrain):
+    """Trees are placed by the position within a chunk of 32 cells, so every chunk has the same wood."""
+
+    class engine(Terrain):
+        def band(self, noise: Noise, trunk: Patch, cells: Box, spacing: int) -> dict[str, NDArray[Any]]:
+            wood = np.random.default_rng(noise.key).integers(0, 2, (32, 32), np.uint8)
+            at = np.ix_(np.arange(cells.top, cells.bottom) % 32, np.arange(cells.left, cells.right) % 32)
+            return super().band(noise, trunk, cells, spacing) | {"vegetation": wood[at]}
+
+
+@mutant("terrain.seedless-field", "terrain.sensitive")
+class SeedlessField(ReferenceTerrain):
+    """The noise behind one field is never given the world's seed."""
+
+    class engine(Terrain):
+        def derive(self, request: Request, workers: int = 1) -> Canvas:
+            canvas = super().derive(request, workers)
+            canvas.fields["moisture_q"] = super().derive(replace(request, seed=0), workers).fields["moisture_q"]
+            return canvas
+
+
+@mutant("terrain.truncated-lattice", "terrain.smooth")
+class TruncatedLattice(ReferenceTerrain):
+    """Rain comes from a lattice of 100 m, whose cell is found by rounding toward zero."""
+
+    class engine(Terrain):
+        def band(self, noise: Noise, trunk: Patch, cells: Box, spacing: int) -> dict[str, NDArray[Any]]:
+            def along(metres: Integers) -> NDArray[Any]:
+                cell, share = np.fix(metres / 100), np.fmod(metres, 100) / 100
+                first, second = (np.sin(at * 12.9898 + noise.key % 1000) * 43758.5 % 1 for at in (cell, cell + 1))
+                return np.asarray(first + (second - first) * share)
+
+            xs, ys = (np.arange(*ends) * spacing for ends in ((cells.left, cells.right), (cells.top, cells.bottom)))
+            rain = (90 + 30 * (along(xs)[None, :] + along(ys)[:, None])).astype(np.uint8)
+            return super().band(noise, trunk, cells, spacing) | {"moisture_q": rain}

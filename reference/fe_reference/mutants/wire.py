@@ -284,3 +284,42 @@ class LegacyGainsField(ReferenceWire):
             return super().dispatch(shape, message)
 
     server_type = Faulty
+
+
+@mutant("wire.one-canvas", "wire.extent")
+class OneCanvas(ReferenceWire):
+    """Every request is answered with a canvas of one cell."""
+
+    class server_type(Server):
+        def answer(self, request: StepRequest) -> bytes:
+            fits = all(side <= most for side, most in zip(request.extent, self.terrain.largest_extent, strict=True))
+            return super().answer(structs.replace(request, extent=(1, 1)) if fits else request)
+
+
+@mutant("wire.narrow-integer", "wire.echo")
+class NarrowInteger(ReferenceWire):
+    """The encoder's test for a one-byte integer is off by one, so -129 travels as 127."""
+
+    class server_type(Server):
+        def encode(self, reply: StepReply) -> bytes:
+            x, y = (127 if at == -129 else at for at in reply.center)
+            return super().encode(structs.replace(reply, center=(x, y)))
+
+
+@mutant("wire.handler-escapes", "wire.handler_error")
+class HandlerEscapes(ReferenceWire):
+    """An exception in an older handler is not caught."""
+
+    class server_type(Server):
+        def dispatch(self, shape: str, message: Any) -> bytes:
+            return self.answer(message) if shape == STEP_CANVAS else msgpack.encode(self.older(shape, message))
+
+
+@mutant("wire.caches-failure", "wire.handler_error")
+class CachesFailure(ReferenceWire):
+    """A derivation that failed once is never tried again."""
+
+    class server_type(Server):
+        def answer(self, request: StepRequest) -> bytes:
+            failure = self._failures.get(request)
+            return self.reply(request, failure) if failure else super().answer(request)

@@ -1,12 +1,13 @@
 """The reference server as an adapter."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from fe_conformance.sdk import Adapter, Rejected
 from fe_conformance.sdk.wire import WireAdapter
-from fe_reference.terrain.canvas import Canvas
+from fe_reference.terrain.canvas import Canvas, Request
 from fe_reference.terrain.derive import RANGE_M, Terrain
 from fe_reference.wire.demux import FrameError
 from fe_reference.wire.messages import StepRequest
@@ -16,15 +17,24 @@ from fe_reference.wire.server import Server
 _SEED = 1
 
 
+class _FallibleTerrain(Terrain):
+    before_deriving: Callable[[], None]
+
+    def derive(self, request: Request, workers: int = 1) -> Canvas:
+        self.before_deriving()
+        return super().derive(request, workers)
+
+
 class ReferenceWire(WireAdapter):
-    capabilities = ["packing"]
+    capabilities = ["packing", "failing-handlers"]
     inputs = {"bodies": ["earth", "luna"], "cutoffs": [0, 512], "range_m": RANGE_M}
     server_type = Server
     packer_type = Packer
 
     def start(self) -> None:
         params = self.params
-        terrain = Terrain(params["spacings"], (params["max_width"], params["max_height"]))
+        terrain = _FallibleTerrain(params["spacings"], (params["max_width"], params["max_height"]))
+        terrain.before_deriving = self.handlers.deriving
         packer = self.packer_type({name: DTYPES[kind] for name, kind in params["field_types"].items()})
         self.server = self.server_type(terrain, _SEED, self.handlers.call, packer)
 

@@ -11,7 +11,7 @@ MARKERS = ("star_map", "city_names", "browse", STEP_CANVAS)
 
 
 class FrameError(ValueError):
-    """A frame that has no shape, or does not fit the one that it claims. The channel stays usable."""
+    """A frame that has no shape, does not fit the one it claims, or broke its handler. The channel stays usable."""
 
 
 class Demux:

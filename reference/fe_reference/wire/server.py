@@ -8,9 +8,9 @@ from msgspec import msgpack
 from fe_reference.cache import Cache, Key, ServerCache
 from fe_reference.terrain.canvas import Request, RequestError
 from fe_reference.terrain.derive import Terrain
-from fe_reference.wire.demux import STEP_CANVAS, Demux
+from fe_reference.wire.demux import STEP_CANVAS, Demux, FrameError
 from fe_reference.wire.messages import Failure, Packed, Status, StepReply, StepRequest, canvas_message
-from fe_reference.wire.packing import Packer, PackingError
+from fe_reference.wire.packing import Packer
 
 GENERATOR_VERSION = 1
 """Part of every cache key. Raise it when the terrain or the packing changes, and old entries are never read."""
@@ -45,7 +45,12 @@ class Server:
         return self.dispatch(*self.demux.read(frame))
 
     def dispatch(self, shape: str, message: Any) -> bytes:
-        return self.answer(message) if shape == STEP_CANVAS else msgpack.encode(self.older(shape, message))
+        if shape == STEP_CANVAS:
+            return self.answer(message)
+        try:
+            return msgpack.encode(self.older(shape, message))
+        except Exception as error:  # A fault in one handler must not end the session.
+            raise FrameError(f"the {shape} handler failed: {error}") from error
 
     def answer(self, request: StepRequest) -> bytes:
         try:
@@ -65,7 +70,7 @@ class Server:
             request, _ = self.queue.popitem()
             try:
                 packed = self.packer.pack(self.terrain.derive(self._terrain_request(request), workers))
-            except PackingError as error:
+            except Exception as error:  # Or the client would be told to wait for ever.
                 self._failures[request] = Failure(str(error))
             else:
                 self.cache.put(cache_key(self.seed, request), packed)

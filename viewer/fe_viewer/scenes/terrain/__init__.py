@@ -31,7 +31,9 @@ class TerrainScene(Scene[TerrainObserver, Note]):
         land, survey, matches = self.notes[moment.index]
         room = headline(canvas, moment.played.sentence, fault=moment.failing)
         if survey:
-            draw_survey(canvas, room, survey, moment.failing)
+            draw_survey(
+                canvas, room, survey, moment.failing, self.case.variables.get("key") if moment.failing else None
+            )
             return
         steps, room = room.cut_bottom(150)
         marked = [moment.index]

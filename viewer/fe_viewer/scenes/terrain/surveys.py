@@ -11,19 +11,20 @@ from fe_viewer.toolkit import Box, Canvas, grid, palette, panel
 from fe_viewer.toolkit.words import brief
 
 
-def draw_survey(canvas: Canvas, room: Box, survey: Survey, failing: bool) -> None:
+def draw_survey(canvas: Canvas, room: Box, survey: Survey, failing: bool, field: str | None) -> None:
     if isinstance(survey, Reach):
         _draw_reach(canvas, room, survey, failing)
     elif not isinstance(survey, Seam):
-        _draw_pairs(canvas, room, survey, failing)
+        _draw_pairs(canvas, room, survey, failing, field)
     elif survey.smooth:
         _draw_seam(canvas, room, survey, failing)
 
 
-def _draw_pairs(canvas: Canvas, room: Box, survey: Survey, failing: bool) -> None:
-    key = {"seed": "seed", "body": "body_id"}.get(survey.args["what"], "center")
-    for column, pair in zip(room.columns(1, 1, 1, 1), survey.pairs[-4:], strict=False):
-        field = max(pair[0].fields, key=lambda name: len(np.unique([land.fields[name] for land in pair])))
+def _draw_pairs(canvas: Canvas, room: Box, survey: Survey, failing: bool, blamed: str | None) -> None:
+    pairs = [pair for pair in survey.pairs if not blamed or np.ptp(finite(pair[0].fields[blamed]))]
+    for column, pair in zip(room.columns(1, 1, 1, 1), pairs[-4:], strict=False):
+        key = next((it for it in ("seed", "body_id") if pair[0].request[it] != pair[1].request[it]), "center")
+        field = blamed or max(pair[0].fields, key=lambda name: len(np.unique([land.fields[name] for land in pair])))
         pictures = shade([land.fields[field] for land in pair])
         above, sign, below = column.rows(8, 1, 8, gap=0)
         for box, land, picture in zip((above, below), pair, pictures, strict=True):
