@@ -38,8 +38,7 @@ def spawn_options(debug: bool, env: dict[str, str]) -> dict[str, Any]:
     terminal = (os.dup(0), os.dup(1)) if debug else ()
     if debug:
         env["FE_CONFORMANCE_DEBUG"] = ",".join(map(str, terminal))
-    # The child inherits Python's ignoring of SIGXFSZ, so a write past a size limit fails and does not kill it.
-    return {"start_new_session": True, "pass_fds": terminal, "restore_signals": False}
+    return {"start_new_session": True, "pass_fds": terminal}
 
 
 def kill_tree(process: subprocess.Popen[bytes]) -> None:

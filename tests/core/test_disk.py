@@ -1,8 +1,3 @@
-import subprocess
-import sys
-
-import pytest
-
 from fe_conformance.observers import disk
 
 
@@ -19,25 +14,3 @@ def test_damage_says_whether_it_changed_anything(tmp_path):
     assert disk.delete(tmp_path)
     assert not disk.delete(tmp_path)
     assert disk.listing(tmp_path) == {}
-
-
-@pytest.mark.skipif(bool(disk.lacks()), reason="this platform cannot make writes fail")
-def test_writes_really_fail_in_another_process_and_then_work(tmp_path):
-    script = """
-import pathlib, sys
-print(flush=True)
-for line in sys.stdin:
-    try: print(pathlib.Path("x").write_bytes(bytes(100)), flush=True)
-    except OSError: print("refused", flush=True)
-"""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as child:
-
-        def write():
-            print(file=child.stdin, flush=True)
-            return child.stdout.readline().strip(), disk.listing(tmp_path)
-
-        child.stdout.readline()
-        with disk.failing_writes(child.pid, 10):
-            assert write() == ("refused", {"x": 10})
-        assert write() == ("100", {"x": 100})

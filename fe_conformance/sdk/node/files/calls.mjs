@@ -1,97 +1,99 @@
-// The synchronous calls of `node:fs` that change files, each told as the points that a HostFiles counts.
+// The synchronous calls of `node:fs` that change files, each told to the harness by its effects.
 
 import fs from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
 
 import { bytesOf } from "../bytes.mjs";
-
-/** The calls as they were before any was wrapped. */
-export const real = { ...fs };
-
-const { COPYFILE_EXCL, O_CREAT, O_RDWR, O_TRUNC, O_WRONLY } = fs.constants;
-
-export const opensToChange = (flags) =>
-  typeof flags === "number" ? Boolean(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) : /[wa+]/.test(flags ?? "r");
+import * as descriptors from "./descriptors.mjs";
+import { perform, real, realPath, tell } from "./harness.mjs";
 
 export const optionsOf = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
 const dataOf = (data, encoding) => (typeof data === "string" ? Buffer.from(data, encoding ?? "utf8") : bytesOf(data));
 const placeOf = (position) => (typeof position === "number" && position >= 0 ? position : null);
+const found = (path) => real.lstatSync(path, { throwIfNoEntry: false });
 
-function open(host, path, flags, mode) {
-  if (opensToChange(flags)) host.reach("open", path);
-  const fd = real.openSync(path, flags, mode);
-  host.remember(fd, path);
-  return fd;
-}
-
-function write(host, fd, data, ...rest) {
-  if (typeof data === "string") return host.write(fd, dataOf(data, rest[1]), placeOf(rest[0]));
+function write(fd, data, ...rest) {
+  if (typeof data === "string") return descriptors.write(fd, dataOf(data, rest[1]), placeOf(rest[0]));
   const options = typeof rest[0] === "object" && rest[0];
   const [offset, length, position] = options ? [options.offset, options.length, options.position] : rest;
   const bytes = bytesOf(data).subarray(offset ?? 0);
-  return host.write(fd, bytes.subarray(0, length ?? bytes.length), placeOf(position));
+  return descriptors.write(fd, bytes.subarray(0, length ?? bytes.length), placeOf(position));
 }
 
-/** As the system does, it goes on after a short write, and so meets the error. */
-function writeAll(host, fd, bytes) {
-  for (let done = 0; done < bytes.length; ) done += host.write(fd, bytes.subarray(done), null);
+function using(file, flag, mode, action) {
+  if (typeof (file.fd ?? file) === "number") return action(file.fd ?? file);
+  const fd = descriptors.open(file, flag, mode);
+  try {
+    return action(fd);
+  } finally {
+    real.closeSync(fd);
+  }
 }
 
-function writeFile(host, file, data, options, defaultFlag = "w") {
+function writeFile(file, data, options, defaultFlag = "w") {
   const { encoding, flag = defaultFlag, mode, flush } = optionsOf(options);
   const bytes = dataOf(data, encoding);
-  const given = typeof (file.fd ?? file) === "number";
-  const fd = given ? (file.fd ?? file) : open(host, file, flag, mode);
-  try {
-    writeAll(host, fd, bytes);
-    if (flush) CALLS.fsync.run(host, fd);
-  } finally {
-    if (!given) real.closeSync(fd);
-  }
+  using(file, flag, mode, (fd) => {
+    // As Node does, it goes on after a short write, and so meets the error.
+    for (let done = 0; done < bytes.length; ) done += descriptors.write(fd, bytes.subarray(done), null);
+    if (flush) descriptors.sync(fd);
+  });
 }
 
-function rm(host, path, options) {
-  const found = real.lstatSync(path, { throwIfNoEntry: false });
-  if (options?.recursive && found?.isDirectory()) {
-    const folder = path instanceof URL ? fileURLToPath(path) : String(path);
-    for (const name of real.readdirSync(path).sort()) rm(host, join(folder, name), options);
+function remove(name, file, options) {
+  const path = realPath(file);
+  const action = () => real[`${name}Sync`](file, options);
+  if (options?.recursive && found(path)?.isDirectory()) {
+    for (const entry of real.readdirSync(path).sort()) remove("rm", join(path, entry), options);
   }
-  if (found) host.reach("remove", path);
-  real.rmSync(path, options);
+  return found(path) ? perform({ kind: "remove", path }, action) : action();
 }
 
-const onePoint = (name, kind, target = 0) => ({
-  target,
-  run(host, ...args) {
-    host.reach(kind, args[target]);
-    return real[`${name}Sync`](...args);
-  },
-});
+/** Gives the first folder that it made, as Node does. */
+function mkdir(file, options) {
+  const path = realPath(file);
+  const first = options?.recursive && !found(dirname(path)) ? mkdir(dirname(path), options) : undefined;
+  const action = () => real.mkdirSync(file, options);
+  const made = found(path) ? action() : perform({ kind: "mkdir", path }, action);
+  return first ?? made;
+}
 
-/** By name: which argument is the file that is changed, and the call itself, which takes the host first. */
+function mkdtemp(prefix, options) {
+  const made = real.mkdtempSync(prefix, options);
+  tell({ kind: "mkdir", path: realPath(made) });
+  return made;
+}
+
+const naming = (kind) => (from, to) => {
+  const action = () => real[`${kind}Sync`](from, to);
+  return found(from) ? perform({ kind, path: realPath(from), target: realPath(to) }, action) : action();
+};
+
+/** By name: the call, and which of its arguments are files that it changes. */
 export const CALLS = {
-  open: { target: 0, run: open },
-  write: { target: 0, run: write },
-  writev: {
-    target: 0,
-    run: (host, fd, buffers, position) => host.write(fd, Buffer.concat(buffers.map(bytesOf)), placeOf(position)),
-  },
-  writeFile: { target: 0, run: (host, file, data, options) => writeFile(host, file, data, options) },
-  appendFile: { target: 0, run: (host, file, data, options) => writeFile(host, file, data, options, "a") },
+  open: { run: descriptors.open },
+  write: { run: write },
+  writev: { run: (fd, buffers, at) => descriptors.write(fd, Buffer.concat(buffers.map(bytesOf)), placeOf(at)) },
+  writeFile: { run: (file, data, options) => writeFile(file, data, options) },
+  appendFile: { run: (file, data, options) => writeFile(file, data, options, "a") },
   copyFile: {
-    target: 1,
-    run: (host, from, to, mode) => writeFile(host, to, real.readFileSync(from), {}, mode & COPYFILE_EXCL ? "wx" : "w"),
+    run: (from, to, mode) => writeFile(to, real.readFileSync(from), {}, mode & fs.constants.COPYFILE_EXCL ? "wx" : "w"),
+    files: [1],
   },
-  rm: { target: 0, run: rm },
-  fsync: onePoint("fsync", "sync"),
-  fdatasync: onePoint("fdatasync", "sync"),
-  truncate: onePoint("truncate", "truncate"),
-  ftruncate: onePoint("ftruncate", "truncate"),
-  rename: onePoint("rename", "rename", 1),
-  link: onePoint("link", "link", 1),
-  unlink: onePoint("unlink", "remove"),
-  rmdir: onePoint("rmdir", "remove"),
-  mkdir: onePoint("mkdir", "mkdir"),
-  mkdtemp: onePoint("mkdtemp", "mkdir"),
+  fsync: { run: descriptors.sync },
+  fdatasync: { run: descriptors.sync },
+  ftruncate: { run: descriptors.truncate },
+  truncate: { run: (file, size) => using(file, "r+", undefined, (fd) => descriptors.truncate(fd, size)) },
+  rename: { run: naming("rename"), files: [0, 1] },
+  link: { run: naming("link"), files: [1] },
+  symlink: {
+    run: (target, file, type) =>
+      perform({ kind: "symlink", path: realPath(file), target: String(target) }, () => real.symlinkSync(target, file, type)),
+    files: [1],
+  },
+  rm: { run: (file, options) => remove("rm", file, options) },
+  rmdir: { run: (file, options) => remove("rmdir", file, options) },
+  unlink: { run: (file) => remove("unlink", file) },
+  mkdir: { run: mkdir },
+  mkdtemp: { run: mkdtemp },
 };

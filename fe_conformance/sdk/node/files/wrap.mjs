@@ -1,34 +1,33 @@
-// Puts the counted calls in place of those of `node:fs`: synchronous, with callbacks (so streams too) and promised.
+// Puts the told calls in place of those of `node:fs`: synchronous, with callbacks (so streams too) and promised.
 //
-// That happens on import, before an engine can take a reference to the real ones. They are called straight through
-// unless a host is watching and the file is in its directory. Then the work is done at once and reported a turn later,
-// so that the points come in the same order in every run.
+// That happens only if the harness asks, and on import, before an engine can take a reference to the real ones. For a
+// file below the harness's root the work is done at once and reported a turn later, so that the calls come in the same
+// order in every run. What native code does is not seen.
 
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-import { CALLS, opensToChange, optionsOf, real } from "./calls.mjs";
+import { CALLS, optionsOf } from "./calls.mjs";
+import { fileOf, opening } from "./descriptors.mjs";
+import { isOurs, real, realPath, wanted } from "./harness.mjs";
 
-let watching = null;
+// Node's own calls are built on one another, and must not be told twice.
+let inside = false;
 let unreported = 0;
 
-export function watch(host) {
-  watching = host;
-}
-
-const isWatched = (name, args) => watching !== null && watching.nameOf(args[CALLS[name].target]) !== null;
-
-function run(name, args) {
-  const host = watching;
-  // Node's own calls are built on one another, and must not count twice.
-  watching = null;
+function alone(action) {
+  inside = true;
   try {
-    return CALLS[name].run(host, ...args);
+    return action();
   } finally {
-    watching = host;
+    inside = false;
   }
 }
+
+const isTold = (file) => (typeof (file?.fd ?? file) === "number" ? fileOf(file.fd ?? file) : isOurs(realPath(file)));
+const isWatched = (name, args) => !inside && (CALLS[name].files ?? [0]).some((index) => isTold(args[index]));
+const run = (name, args) => alone(() => CALLS[name].run(...args));
 
 /** Node's own error, for the options of an asynchronous `writeFile` or `appendFile`. */
 function throwIfAborted(options) {
@@ -57,10 +56,10 @@ export async function fileCallsDone() {
   while (unreported || process.getActiveResourcesInfo().some(isFileRequest));
 }
 
-function replace(owner, key, name, counted) {
+function replace(owner, key, name, told) {
   const original = owner[key];
   function wrapper(...args) {
-    return isWatched(name, args) ? counted(args, original) : original.apply(this, args);
+    return isWatched(name, args) ? told(args, original) : original.apply(this, args);
   }
   // `util.promisify` reads symbols on the original.
   if (original) owner[key] = Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
@@ -100,14 +99,13 @@ const HANDLE_METHODS = {
 };
 
 async function openHandle([path, flags, mode], original) {
-  const host = watching;
-  if (opensToChange(flags)) host.reach("open", path);
+  const done = alone(() => opening(path, flags));
   const handle = await original(path, flags, mode);
-  host.remember(handle.fd, path);
-  for (const [key, counted] of Object.entries(HANDLE_METHODS)) {
+  done(handle.fd);
+  for (const [key, told] of Object.entries(HANDLE_METHODS)) {
     const method = handle[key];
     handle[key] = (...args) =>
-      isWatched("write", [handle]) ? counted(handle.fd, ...args) : method.apply(handle, args);
+      isWatched("write", [handle]) ? told(handle.fd, ...args) : method.apply(handle, args);
   }
   return handle;
 }
@@ -118,7 +116,7 @@ const PROMISED = {
   appendFile: (args) => writeWhole("appendFile", args),
 };
 
-for (const name of Object.keys(CALLS)) {
+for (const name of wanted ? Object.keys(CALLS) : []) {
   replace(fs, `${name}Sync`, name, (args) => run(name, args));
   replace(fs, name, name, (args) => withCallback(name, args));
   replace(fs.promises, name, name, PROMISED[name] ?? ((args) => runAsync(name, args)));
