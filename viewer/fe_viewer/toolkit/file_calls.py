@@ -21,9 +21,12 @@ def file_calls(canvas: Canvas, box: Box, trace: Trace, *, fault: bool = False) -
         strip, box = box.cut_bottom(66)
         canvas.paragraph(panel(canvas, strip, "What to do"), trace["advice"])
     left, right = box.columns(5, 3)
+    left = box if trace["files"] is None else left
     lost = sum("fate" in call for call in trace["calls"])
     note = words.count(trace["count"], "call") + (f", {lost:,} not on the disk" if lost else "")
     _calls(canvas, panel(canvas, left, "File calls, in order", note), trace)
+    if trace["files"] is None:
+        return
     title = "Files left" if trace["at"] is not None else "Files"
     room = panel(canvas, right, title, words.count(trace["file_count"], "file"), fault=fault)
     table(canvas, room, [[name, words.size(size)] for name, size in trace["files"].items()] or [["None"]], [5, 2])
@@ -95,7 +98,7 @@ def _call(canvas: Canvas, strip: Box, call: Trace, trace: Trace, striped: bool) 
 
 
 def _subject(call: Trace) -> str:
-    text = {".": "the directory", "*": "everything"}.get(call["path"], call["path"])
+    text: str = {".": "the directory", "*": "everything"}.get(call["path"], call["path"])
     if "target" in call:
         text += f" → {call['target']}"
     elif call["kind"] == "write":

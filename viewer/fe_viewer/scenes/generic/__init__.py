@@ -39,7 +39,7 @@ class GenericScene(Scene[Observer, None]):
         if broke_down or played.reply is None:
             _stack(canvas, room, [steps, (12, self._log)])
             return
-        if isinstance(played.seen, dict) and (trace := played.seen.get("trace")):
+        if trace := hosts.trace_of(case, index, failing):
             disk, room = room.cut_bottom(_DISK_HEIGHT)
             file_calls(canvas, disk, trace, fault=failing)
         elif any(self._times):

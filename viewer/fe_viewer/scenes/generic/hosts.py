@@ -65,3 +65,12 @@ def draw_clock(canvas: Canvas, box: Box, case: Case, times: list[float], index: 
             line.span(len(lanes) - 1, since + limit, since + waited, palette.FAULT, tip="too late")
             line.mark(len(lanes) - 1, since + waited, palette.FAULT, "cross", "too late")
     line.cursor(times[index + 1])
+
+
+def trace_of(case: Case, index: int, failing: bool) -> Any:
+    """The step's file calls. A crash has a trace for each outcome, and the one that failed is shown."""
+    seen = case.steps[index].seen
+    if not isinstance(seen, dict) or not seen.get("traces"):
+        return isinstance(seen, dict) and seen.get("trace")
+    outcomes = [it for it in case.variables.values() if failing and isinstance(it, dict) and "advice" in it]
+    return seen["traces"][outcomes[0]["number"] if outcomes else 0]

@@ -1,0 +1,3 @@
+name: SQLite
+impl: adapter.py
+suites: [saves]

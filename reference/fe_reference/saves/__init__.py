@@ -1,0 +1,1 @@
+"""Save slots: a checksummed file for each, replaced whole."""
