@@ -176,6 +176,7 @@ class AdapterLink:
         if self._child is not None and not self._child.due:
             spare = self._scratch / f"spare-{self._suite.name}"
             spare.mkdir(exist_ok=True)
+            self.disk.spare = str(spare)
             with self.disk.before_each(None):
                 self.child.post("begin", self._begin | {"directory": str(spare)})
                 self.child.flush()

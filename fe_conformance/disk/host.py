@@ -13,14 +13,11 @@ from fe_conformance.disk.crashes import Recording
 from fe_conformance.disk.faults import After, Fail, Handler, Kill, Killed, landing
 from fe_conformance.disk.reads import watch_reads
 from fe_conformance.disk.summary import summary
-from fe_conformance.disk.tree import Files, Tree
+from fe_conformance.disk.tree import MOST_BYTES, Files, Tree
 from fe_conformance.steps import Json
 
 if TYPE_CHECKING:
     from fe_conformance.disk.watch import Watch
-
-# The trace holds all that was written since the disk settled. Past this it keeps the calls without their bytes.
-_MOST_BYTES = 512 << 20
 
 
 class Disk:
@@ -29,6 +26,8 @@ class Disk:
         self.source: Literal["kernel", "wrappers", ""] = ""
         self.watchers: list[Watch] = []
         self.handler: Handler | None = None
+        self.spare = ""
+        """A folder whose files nobody judges, so that its syncs need not be waited for."""
         self._real = os.path.realpath(directory)
         self._inside = os.path.join(self._real, "")
         self._before = Tree({}, {})
@@ -61,8 +60,8 @@ class Disk:
         after, blind = self.files(), ""
         if not self.source:
             blind = "nothing watches this adapter's file calls"
-        elif self._bytes > _MOST_BYTES:
-            blind = f"over {_MOST_BYTES >> 20} MiB were written since the disk last settled"
+        elif self._bytes > MOST_BYTES:
+            blind = f"over {MOST_BYTES >> 20} MiB were written, or set aside for a file, since the disk last settled"
         return Recording(self._before, list(self._calls), after, blind)
 
     def json(self, mark: int = 0, struck: Call | None = None, event: str = "kill") -> Json:
@@ -123,8 +122,8 @@ class Disk:
         return None if isinstance(fault, After) and call.kind != "write" else fault
 
     def record(self, call: Call) -> None:
-        self._bytes += len(call.data)
-        self._calls.append(call if self._bytes <= _MOST_BYTES else replace(call, data=b""))
+        self._bytes = max(self._bytes + len(call.data), call.offset + call.size)
+        self._calls.append(call if self._bytes <= MOST_BYTES else replace(call, data=b""))
 
     def cut_short(self, call: Call, fault: Fail) -> None:
         """A write has landed in part, so the error is owed to the next."""

@@ -12,8 +12,10 @@ from functools import cache, partial
 from typing import Any
 
 from fe_conformance.disk import seccomp
+from fe_conformance.disk.contents import ContentCall
 from fe_conformance.disk.faults import Held
 from fe_conformance.disk.host import Disk
+from fe_conformance.disk.names import NameCall
 from fe_conformance.disk.stop import Stop, hurry
 from fe_conformance.disk.syscalls import BAD_ARGUMENTS, Escaped, Syscall
 from fe_conformance.disk.unseen import Unseen
@@ -24,6 +26,13 @@ from fe_conformance.disk.watch import Watch
 _POPEN_OPTIONS: dict[str, Any] = {} if sys.version_info >= (3, 11, 5) else {"preexec_fn": int}
 
 
+@cache
+def _readers() -> dict[int, tuple[type[Syscall], Callable[..., None]]]:
+    """By a system call's number, its class and method."""
+    kinds, numbers = (ContentCall, NameCall), seccomp.numbers()
+    return {numbers[name]: (kind, getattr(kind, name)) for kind in kinds for name in numbers if hasattr(kind, name)}
+
+
 class KernelWatch(Watch):
     """Stops are served only while the harness waits for the adapter, so each belongs to the step that is due."""
 
@@ -32,7 +41,6 @@ class KernelWatch(Watch):
         self._held: Stop | None = None
         self._unseen = Unseen()
         self._serving = False
-        self._methods = {number: getattr(Syscall, name, None) for name, number in seccomp.numbers().items()}
 
     @property
     def holding(self) -> bool:
@@ -79,10 +87,11 @@ class KernelWatch(Watch):
         except OSError:
             # Its thread was killed or interrupted meanwhile.
             return
-        call, method = self.disk and Syscall(stop, self.disk, self._unseen, self.process), self._methods[stop.number]
+        kind, method = _readers()[stop.number]
+        call = self.disk and kind(stop, self.disk, self._unseen, self.process)
         self._serving = True
         try:
-            if call and method:
+            if call:
                 method(call, *stop.args)
         except BAD_ARGUMENTS:
             # Bad arguments, which the kernel will refuse in its own words. If it does not, the disk is blind.

@@ -8,6 +8,7 @@ import errno
 import os
 import platform
 import struct
+from functools import cache
 
 libc = ctypes.CDLL(None, use_errno=True)
 libc.syscall.restype = ctypes.c_long
@@ -73,6 +74,7 @@ _MAP_SHARED, _FICLONE, _FICLONERANGE = 1, 0x40049409, 0x4020940D
 Instruction = tuple[int, int, int, int]
 
 
+@cache
 def numbers() -> dict[str, int]:
     """This machine's."""
     if platform.machine() not in _ARCHITECTURES or struct.calcsize("P") != 8:

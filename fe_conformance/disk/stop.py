@@ -21,6 +21,10 @@ CWD = -100
 _OWN_PROCESS = re.compile(r"^/proc/(?:self|thread-self)(?=/)|^/dev(?=/fd/)")
 _INFO = re.compile(rb"pos:\s*(\d+)\nflags:\s*(\d+)\n.*\nino:\s*(\d+)")
 
+# Opening a file in /proc costs more than reading it, and each read tells of whatever has that number by then.
+_described: dict[str, int] = {}
+_KEPT_OPEN = 16
+
 _spans = (ctypes.c_size_t * 4)()
 _local, _remote = ctypes.byref(_spans), ctypes.byref(_spans, 16)
 _ONE, _ZERO = ctypes.c_ulong(1), ctypes.c_ulong(0)
@@ -86,11 +90,14 @@ class Stop:
 
     def position(self, fd: int) -> tuple[int, int, int]:
         """A descriptor's offset, flags and inode."""
-        info = os.open(f"/proc/{self.thread}/fdinfo/{fd & 0xFFFFFFFF}", os.O_RDONLY)
+        path = f"/proc/{self.thread}/fdinfo/{fd & 0xFFFFFFFF}"
         try:
-            found = _INFO.match(os.read(info, 256))
-        finally:
-            os.close(info)
+            found = _INFO.match(os.pread(_described[path], 256, 0))
+        except (KeyError, OSError):
+            while _described and (path in _described or len(_described) >= _KEPT_OPEN):
+                os.close(_described.popitem()[1])
+            _described[path] = os.open(path, os.O_RDONLY)
+            found = _INFO.match(os.pread(_described[path], 256, 0))
         if not found:
             raise OSError(errno.ENOSYS, "/proc does not describe descriptors")
         return int(found[1]), int(found[2], 8), int(found[3])

@@ -12,6 +12,9 @@ Content = bytes | str | None
 Files = dict[str, Content]
 """By name, relative to the directory and with `/` between its parts. A folder comes before what it holds."""
 
+MOST_BYTES = 512 << 20
+"""A larger file is passed over, and so is a trace that holds more. Databases make sparse files of many gigabytes."""
+
 
 class Tree(NamedTuple):
     files: Files
@@ -42,7 +45,7 @@ def read_tree(directory: str) -> Tree:
                 tree.files[name] = None
             elif entry.is_symlink():
                 tree.files[name] = os.readlink(entry.path)
-            elif entry.is_file():
+            elif entry.is_file() and os.lstat(entry.path).st_size <= MOST_BYTES:
                 with open(entry.path, "rb", buffering=0) as file:
                     tree.files[name], tree.inodes[name] = file.readall(), os.fstat(file.fileno()).st_ino
     return tree

@@ -11,6 +11,8 @@ from fe_conformance.disk.calls import Call
 from fe_conformance.disk.host import Disk
 
 _PAGE = 4096
+# A mapped file is read at every call. Writes to a larger one leave the disk blind.
+_MOST_MAPPED_BYTES = 64 << 20
 # Only a write that failed by itself, or was overwritten at once, is waited for this long.
 _WRITE_SECONDS = 1.0
 _PAST = psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED
@@ -24,7 +26,7 @@ class Unseen:
         """By inode: our own descriptor, and the contents as last seen."""
 
     def map(self, link: str, inode: int) -> None:
-        if inode not in self._mapped:
+        if inode not in self._mapped and os.stat(link).st_size <= _MOST_MAPPED_BYTES:
             fd = os.open(link, os.O_RDONLY)
             self._mapped[inode] = fd, _contents(fd)
 
@@ -33,7 +35,8 @@ class Unseen:
             # A thread that has come to another call is past its write.
             if self.writing[0] != thread:
                 _wait_for(*self.writing)
-            self._note(self.writing[2])
+            if self._mapped:
+                self._note(self.writing[2])
             self.writing = None
         for inode, (fd, before) in list(self._mapped.items()) if self._mapped else ():
             now = _contents(fd)

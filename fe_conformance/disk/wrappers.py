@@ -61,6 +61,9 @@ class WrapperWatch(Watch):
                 self._read = 0
 
     def prepare(self) -> float:
+        if self.disk and len(self.disk.watchers) > 1:
+            # Each process has its own log, so the order between them is that in which they are read.
+            self.disk.catch_up()
         holds = bool(self.disk and self.disk.handler and self.disk.source)
         if holds != self._holds:
             (self._folder / "hold").touch() if holds else (self._folder / "hold").unlink()
@@ -89,6 +92,9 @@ class WrapperWatch(Watch):
         try:
             while self._asking:
                 answer = self._answer(self._asking[0].call)
+                # The handler may have run another process, whose calls came first.
+                if self.disk:
+                    self.disk.catch_up()
                 draft = self._folder / "answer"
                 draft.write_bytes(msgspec.json.encode(answer))
                 draft.replace(self._folder / os.path.basename(self._asking.popleft().ask))

@@ -39,7 +39,8 @@ class Crashing:
             crashes = [Crash(self._link.disk.files(), len(recording.calls), {}, ended=True, power=False)]
         found: dict[bytes, Crash] = {}
         tried = list(itertools.takewhile(lambda it: self._sort(it, found), crashes))
-        outcomes, traces = [], []
+        outcomes: list[Json] = []
+        traces = []
         for outcome, crash in found.items():
             crash = recording.reduce(crash, partial(self._gives, outcome))
             traces.append(trace := recording.json(crash) | {"event": "power cut" if self._power else "kill"})

@@ -33,7 +33,7 @@ class DiskHost(Host):
 
     def around(self, step: Step, link: Link, perform: Callable[[Link], Performed]) -> Performed:
         disk, armed, self._armed = link.disk, self._armed, None
-        fault = armed and _fault(armed)
+        fault = _fault(armed) if armed else None
         trace, mark = disk.calls, len(disk.calls)
         with disk.before_each(fault):
             reply, seen = perform(link if not armed or armed.args["at_start"] else cast(Link, _SparingStarts(link)))

@@ -205,3 +205,8 @@ def test_it_all_works_without_root():
     ]
     done = subprocess.run(command, cwd="/", env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_huge_sparse_file_is_not_read_into_memory(link):
+    link.run("with open('f', 'wb') as file: file.truncate(1 << 40)")
+    assert "over 512 MiB" in link.disk.recording().blind

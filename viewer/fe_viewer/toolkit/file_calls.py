@@ -98,7 +98,8 @@ def _call(canvas: Canvas, strip: Box, call: Trace, trace: Trace, striped: bool) 
 
 
 def _subject(call: Trace) -> str:
-    text: str = {".": "the directory", "*": "everything"}.get(call["path"], call["path"])
+    path: str = call["path"]
+    text = {".": "the directory", "*": "everything"}.get(path, path)
     if "target" in call:
         text += f" → {call['target']}"
     elif call["kind"] == "write":
