@@ -1,8 +1,10 @@
 """The manual says what the product does."""
 
+import os
 import re
 import shlex
 import subprocess
+import tomllib
 
 import pytest
 
@@ -94,3 +96,16 @@ def test_the_table_of_outside_libraries_is_what_compare_prints(tmp_path):
         ran = cli("run", "--config", ROOT / "examples" / library, "--out", library, cwd=tmp_path)
         assert ran.code == 0, ran.text
     assert cli("compare", "--summary", "--markdown", *libraries, cwd=tmp_path).out.strip() in read("docs/libraries.md")
+
+
+def test_the_observers_page(tmp_path):
+    for _, text in blocks("docs/observers.md", "yaml", "python", "toml"):
+        write(tmp_path, text.partition("\n")[0].removeprefix("# "), text)
+    # What installing the package would leave.
+    ((group, points),) = tomllib.loads((tmp_path / "pyproject.toml").read_text())["project"]["entry-points"].items()
+    write(tmp_path, "it-1.dist-info/METADATA", "Name: it\nVersion: 1")
+    write(tmp_path, "it-1.dist-info/entry_points.txt", f"[{group}]\nthumbnails = {points['thumbnails']}")
+    ((_, command),) = blocks("docs/observers.md", "sh")
+    ran = cli(*shlex.split(command)[1:], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert ran.code == 1, ran.text
+    assert f"`{ran.out.splitlines()[1].strip()}`" in read("docs/observers.md")

@@ -29,7 +29,7 @@ def install(config: pytest.Config, flags: Json) -> None:
     if worker_input := getattr(config, "workerinput", None):
         if config.option.fe_only:
             # A game's own random.py or yaml.py must not stand in for a module that the harness is yet to import.
-            sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]
+            sys.path.sort(key=lambda entry: entry in ("", os.getcwd()))
         job = msgspec.json.decode(worker_input[JOB], type=Job)
         plugins.register(Worker(job, Catalog(job.specs)))
         return
