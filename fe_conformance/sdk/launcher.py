@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 _SDK = os.path.dirname(os.path.abspath(__file__))
+_LOADED_AT_START = frozenset(sys.modules)
 
 
 def _load(name: str, file: str) -> ModuleType:
@@ -26,7 +27,7 @@ def _load(name: str, file: str) -> ModuleType:
 def _add_to_path(folders: list[str]) -> None:
     """A game may have a random.py of its own. The game then gets that, and the SDK still gets Python's."""
     names = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
-    if shadowed := (names & sys.stdlib_module_names) - sys.modules.keys():
+    if shadowed := (names & sys.stdlib_module_names) - _LOADED_AT_START:
         importlib.import_module("traceback")
         for file in os.listdir(_SDK):
             if file.endswith(".py") and file not in ("__init__.py", "launcher.py"):
