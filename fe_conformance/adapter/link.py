@@ -71,10 +71,10 @@ class AdapterLink:
             self._suite, self._checker = suite, ReplyChecker(suite)
         self._begin = {"suite": suite.name, "profile": claimed_profile, "params": params}
 
-    def open_case(self, post_sequel: Callable[[], None] | None = None) -> None:
+    def open_case(self, post_sequel: Callable[[], None] | None = None, watched: bool = True) -> None:
         """Posts the `begin` of a case that owes nothing to the one before.
 
-        `post_sequel` posts the steps that follow the one being driven.
+        `post_sequel` posts the steps that follow the one being driven. Unless it is `watched`, the disk is blind.
         """
         self._sent_ahead, self._post_sequel = [], post_sequel
         self._drop_others()
@@ -88,7 +88,7 @@ class AdapterLink:
             used, self.enclosure = f"{self._scratch}/{self._cases - 2}", self._scratch / str(self._cases)
             self._begin["directory"] = make_case_directory(str(self.enclosure), used)
             self.directory, self.disk = Path(self._begin["directory"]), Disk(self._begin["directory"])
-            self.child.process.watch.aim(self.disk)
+            self.child.process.watch.aim(self.disk if watched else None)
         self.child.post("begin", self._begin)
 
     def _knows_suite(self) -> bool:

@@ -45,6 +45,9 @@ class HostedDriver(Driver[HostedObserver]):
         self._driving = [host for host in hosts.values() if type(host).drives is not Host.drives]
         self._wrapping = [host for host in hosts.values() if type(host).around is not Host.around]
 
+    def watches(self, steps: Sequence[Step]) -> bool:
+        return "disk" in self.observer.hosts.named or self._own.watches(steps)
+
     def drives(self, step: Step) -> bool:
         return self._held(step) or self._own.drives(step)
 

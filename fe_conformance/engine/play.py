@@ -78,7 +78,7 @@ class Play:
         driver = self._target.driver(observer)
         post = partial(self._post, driver)
         judge.new_case()
-        link.open_case(post)
+        link.open_case(post, driver.watches(steps))
         post()
         self.begin = link.take(None)
         self.begin.id = 0

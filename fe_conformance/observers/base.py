@@ -47,6 +47,10 @@ class Driver(Generic[ObserverT]):
         self.setup = setup
         self.observer = observer
 
+    def watches(self, steps: Sequence[Step]) -> bool:
+        """Whether this case uses `link.disk`'s trace or faults. File calls cost less in one that does not."""
+        return True
+
     def drives(self, step: Step) -> bool:
         """Whether this step needs `perform`. Those with `by: harness` always do.
 

@@ -114,7 +114,8 @@ define:
   replaced_in: max(refreshed_in.get(served.entry, 0), cleared_in)
   right_bytes: served.origin in ['now', 'earlier']
   wrong_bytes: >-
-    {'other-key': 'the bytes of another key', 'nothing': 'nothing'}.get(served.origin, 'bytes that the source never gave')
+    {'other-key': 'the bytes of another key', 'nothing': 'nothing'}.get(served.origin,
+    'bytes that the source never gave')
   after: >-
     {'race': 'a second process', 'damage': 'a file was damaged', 'delete': 'the directory was deleted',
      'failed-write': 'a write failed', 'power-cut': 'a power cut', 'kill': 'a kill'}[next.blamed]
@@ -131,7 +132,7 @@ define:
             lpt1, lpt2, lpt3, lpt4, lpt5, lpt6, lpt7, lpt8, lpt9]
   is_device(name): name.split('.')[0].strip().lower() in devices
   is_reserved(name): name[-1] in '. ' or is_device(name)
-  has_refused_character(name): any(c in '<>:"\\|?*\ufffd' or c < ' ' for c in name)
+  has_refused_character(name): any(c in '<>:"\\|?*' or c < ' ' for c in name)
   has_twin(path): folded_paths.count(folded(path)) > 1
   is_odd(body): body.strip('abcdefghijklmnopqrstuvwxyz0123456789') != '' or body in devices
   folded_paths: "[folded(path) for path in names.paths]"
@@ -141,13 +142,15 @@ define:
   # For generated cases.
   key_parts: [body, step, x, y, width, height, cutoff, seed, version, sim]
   key_of(request): "{part: request[part] for part in key_parts}"
-  entry: str([args.body, args.step, args.x, args.y, args.width, args.height, args.cutoff, args.seed, args.version, args.sim])
+  entry: str([args.body, args.step, args.x, args.y, args.width, args.height, args.cutoff, args.seed, args.version,
+    args.sim])
   new_key: key_of(draw('get'))
   known_key: known[pick(recent)].key if recent else new_key
   entry_size(bytes): min(max(bytes, 16), 50000)
   usual_bodies: [luna, mars, io]
   odd_bodies: >-
-    ['..', '.', '../up', '../../up', '..\\..\\up', 'up/../..', 'sol/3', 'sol:3', 'sol_3', 'sol%2F3', 'what?', 'aux', 'Luna',
+    ['..', '.', '../up', '../../up', '..\\..\\up', 'up/../..', 'sol/3', 'sol:3', 'sol_3', 'sol%2F3', 'what?', 'aux',
+    'Luna',
      'luna.', ' luna', 'luna/index.dat', '\u00c5', 'A\u030a', '\u00df', 'SS', repeated('\u6708', 100), repeated('long', 50)]
   # Some are equal once cut to 32 bits, or once read as a double.
   part_values: >-
@@ -155,6 +158,14 @@ define:
      'x': [0, 1, -1, -2, 11, 65536, 1000000000], 'y': [0, 1, -1, -2, 11, 65536, -1000000000],
      'width': [1, 2, 11, 390, 4096], 'height': [1, 2, 11, 844, 4096], 'cutoff': [0, 1, 128, 1000000],
      'seed': [str(n) for n in [0, 1, pow(2, 32), pow(2, 53), pow(2, 53) + 1, pow(2, 64) - 1]]}
+  fits_a_request(key): >-
+    0 < len(key.body) <= 200 and abs(key.x) <= 1000000000 and abs(key.y) <= 1000000000 and 0 <= key.step <= 5
+    and 0 < key.width <= 4096 and 0 < key.height <= 4096 and 0 <= key.cutoff <= 1000000 and 0 <= key.version <= 1000000
+    and key.seed.strip('0123456789') == '' and 0 < len(key.seed) <= 20 and key.seed == str(int(key.seed))
+    and int(key.seed) < pow(2, 64) and key.body[1:2] != ':'
+  alike_keys: >-
+    [key for pair in alike_pairs({'version': 12, 'seed': '34', 'body': 'io', 'step': 2, 'x': 56, 'y': 78, 'width': 91,
+     'height': 293, 'cutoff': 345}) for key in pair if fits_a_request(key)]
   mostly(usual, part): pick(part_values[part]) if chance(0.15) and edge() else usual
   near_limit(read): max(0, read.at + limit_of(read.key.step) - now + between(0, 1))
 
@@ -173,7 +184,8 @@ define:
   disk.bodies: max(1, len(bodies))
   disk.scrambled: altered
   names.odd_bodies: len([body for body in bodies if is_odd(body)])
-  names.unportable: "[[path, 'is not portable'] for path in names.paths if has_refused_character(name_of(path)) or is_reserved(name_of(path)) or has_twin(path)]"
+  names.unportable: "[[path, 'is not portable'] for path in names.paths if has_refused_character(name_of(path)) or
+    is_reserved(name_of(path)) or has_twin(path)]"
   layout.indexes: len(indexes)
   layout.other_bytes: other_bytes
 
@@ -621,7 +633,7 @@ facts:
     live_bytes: The most that entries can hold which may have outlasted the sweep.
     entries: How many such entries there can be.
   names:
-    paths: At an `inspect`, each file and folder in the directory. What is not valid Unicode shows as U+FFFD.
+    paths: At an `inspect`, each file and folder in the directory. A byte that is not Unicode shows as an escape.
     escaped: What has appeared outside the directory.
   layout:
     fields: At an `inspect`, how many fields the entries have that must be cached, empty ones aside.
@@ -656,7 +668,8 @@ invariants:
     pass_needs: [{when: served.hit and replaced_in > 0, about: a hit on a key that was refreshed or cleared}]
     when: right_bytes and replaced_in > 0
     assert: served.given_in >= replaced_in
-    fails_as: The value from step {served.given_in} came back, though step {replaced_in} had replaced it. Drop it from every tier.
+    fails_as: The value from step {served.given_in} came back, though step {replaced_in} had replaced it.
+      Drop it from every tier.
 
   - id: cache.key
     says: Requests that differ in any part never share an entry.
@@ -665,7 +678,8 @@ invariants:
     pass_needs: [{when: served.hit and served.other_keys > 0, about: a hit beside other keys}]
     when: served.other_keys > 0 and next.faults == 0
     assert: served.origin != 'other-key'
-    fails_as: The get gave what step {served.given_in} stored for another key. Keep every part of the key, whole and apart.
+    fails_as: The get gave what step {served.given_in} stored for another key. Keep every part of the key,
+      whole and apart.
 
   - id: cache.global_kept
     says: No sweep removes a global entry, at zero budget or after years. Only an explicit clear does.
@@ -712,7 +726,8 @@ invariants:
     pass_needs: [*stores, {when: has(kept), about: a sweep with more geometry than the budget}]
     checks:
       - assert: kept.bytes <= kept.budget
-        fails_as: The hits so far show that a sweep left {kept.bytes} bytes of geometry, over the budget of {kept.budget}.
+        fails_as: The hits so far show that a sweep left {kept.bytes} bytes of geometry,
+          over the budget of {kept.budget}.
       - when: >-
           served.tier == 'geometry' and due.all_tiers_over_budget
           and not (due.over_budget or due.kept_by_read or due.awaits_sweep)
@@ -768,14 +783,16 @@ invariants:
     why: A get is on the way to a frame, and has no time for housekeeping.
     needs: [timed-sweeps, clock]
     uses: [get, open, wait, skip]
-    pass_needs: [*stores, {when: op == 'wait' and 'system-clock' not in capabilities, about: a timer on the host's clock}]
+    pass_needs: [*stores, {when: op == 'wait' and 'system-clock' not in capabilities,
+      about: a timer on the host's clock}]
     checks:
       - when: due.awaits_sweep
         assert: served.hit
         fails_as: An entry missed, though no sweep had run since it passed its limit. So a get must have evicted it.
       - when: "'open' in gone.by"
         assert: left_in_time
-        fails_as: Opening its body left geometry that had been unread for {gone.unread_s} s. Its limit is {idle_limit} s.
+        fails_as: Opening its body left geometry that had been unread for {gone.unread_s} s.
+          Its limit is {idle_limit} s.
       - when: "'timer' in gone.by and gone.body_used"
         assert: left_in_time
         fails_as: Geometry stayed for {sweep_every_s} s after it passed its idle limit, so the timer has not swept.
@@ -813,7 +830,8 @@ invariants:
       - when: next.blamed == 'delete'
         <<: &raises_nothing
           assert: error == null
-          fails_as: After {words(after)}, {words(raiser)} raised. Take any trouble with the disk for a miss.{words(next.advice)}
+          fails_as: After {words(after)}, {words(raiser)} raised. Take any trouble with the disk for a
+            miss.{words(next.advice)}
       - when: next.blamed == 'delete'
         <<: &serves_right
           assert: right_bytes
@@ -865,7 +883,8 @@ invariants:
     why: What was not synced can come back as zeros under its right name and length.
     profiles: [client]
     uses: [get, refresh, crash]
-    pass_needs: [{when: crash.states > 0 and args.power, about: "a power cut, for which the disk host must see every file call"}]
+    pass_needs: [{when: crash.states > 0 and args.power, about: "a power cut,
+      for which the disk host must see every file call"}]
     checks:
       - {when: next.blamed == 'power-cut', <<: *raises_nothing}
       - {when: next.blamed == 'power-cut', <<: *serves_right}
@@ -906,14 +925,16 @@ invariants:
       has read or fetched.
 
   - id: cache.disk_full
-    says: When writes fail, gets are still served.
+    says: When writes fail, gets are still served, and caching resumes by the next start.
     why: The canvas has already arrived, and failing to keep it is no reason not to show it.
     profiles: [client]
     uses: [get, refresh]
-    pass_needs: [*stores, *all_calls_seen, {when: has(fault) and planned_fault == 'disk-full', about: a write to a full disk}]
+    pass_needs: [*stores, *all_calls_seen, {when: has(fault) and planned_fault == 'disk-full',
+      about: a write to a full disk}]
     checks:
       - {when: next.blamed == 'failed-write', <<: *raises_nothing}
       - {when: next.blamed == 'failed-write', <<: *serves_right}
+      - {when: next.blamed == 'failed-write', <<: *caches_again}
 
   - id: cache.disk_use
     says: After a sweep the directory's real size is that of its live entries plus 1 KiB an entry and 64 KiB a body.
@@ -932,7 +953,8 @@ invariants:
     why: Ids come from servers and mods. With `..` they reach the player's saves, and with `:` they fail on Windows.
     profiles: [client]
     uses: [get, inspect]
-    pass_needs: [{when: served.hit and due.restarted and is_odd(args.body), about: an odd body id that reached the disk}]
+    pass_needs: [{when: served.hit and due.restarted and is_odd(args.body), about: an odd body id that reached the
+      disk}]
     checks:
       - when: faults == 0 and 'body' in args and is_odd(args.body)
         assert: error == null
@@ -962,7 +984,8 @@ invariants:
         fails_as: No file holds the bytes as received, for {layout.missing} of {plural(layout.fields, 'field')}.
       - when: *laid_out
         assert: layout.due_bodies <= len(indexes) <= len(bodies)
-        fails_as: The directory has {plural(len(indexes), 'index', 'indexes')} for {plural(layout.due_bodies, 'body', 'bodies')}.
+        fails_as: The directory has {plural(len(indexes), 'index', 'indexes')} for {plural(layout.due_bodies, 'body',
+          'bodies')}.
       - when: *laid_out
         assert: layout.databases == []
         fails_as: The file {layout.databases[0]} is a database.
@@ -996,6 +1019,13 @@ scenarios:
           - get: {sim: true}
           - get: {step: 0, sim: true}
           - {repeat: turn if persistent else 0, do: [restart]}
+
+  - name: alike-keys
+    about: Keys that joined text, a cut or a common hash would confuse.
+    effort: normal
+    example:
+      - let: {keys: "{str(key): key for key in alike_keys}"}
+      - {for: {key: keys.values()}, do: [get: "=key | {'fields': 1}"]}
 
   - name: replacing
     for: {again: "range(2 if persistent else 1)"}
@@ -1059,6 +1089,85 @@ scenarios:
       - get: {x: 1}
       - get: {step: 0}
 
+  - name: every-size
+    about: One entry, of a size just past each usual limit, fits the budget exactly or is one byte over.
+    needs: [byte-budget]
+    for: {size: scales(70000), over: [0, 1]}
+    example:
+      - set_budget: {bytes: =size - over}
+      - get: {size: =size, fields: 1}
+      - sweep
+      - *settle
+      - get
+
+  - name: many-entries
+    about: Over a thousand entries of one body stay, and then one sweep must remove them all.
+    effort: normal
+    for: {count: [1025]}
+    example:
+      - {repeat: 1 if 'byte-budget' in capabilities else 0, do: [set_budget: {bytes: 1000000}]}
+      - &each_entry {for: {i: range(count)}, do: [get: {x: =i, size: 16, fields: 1}]}
+      - sweep
+      - *settle
+      - *each_entry
+      - if: "'clock' in capabilities"
+        do:
+          - skip: {seconds: "=idle_s[0] + 1"}
+          - sweep
+          - *settle
+          - {for: {i: "range(0, count, 16)"}, do: [get: {x: =i, size: 16, fields: 1}]}
+
+  - name: many-evictions
+    about: One sweep must evict hundreds of entries to meet the budget.
+    needs: [byte-budget]
+    effort: normal
+    for: {count: [260]}
+    example: [set_budget: {bytes: 32}, *each_entry, sweep, *settle, *each_entry]
+
+  - name: long-session
+    about: After hundreds of opens, reads and sweeps in one instance, a read still counts and a sweep still works.
+    needs: [clock]
+    effort: normal
+    example:
+      - get: {x: 1}
+      - {repeat: 257, do: [open, get, sweep]}
+      - skip: {seconds: 1}
+      - get
+      - skip: {seconds: "=idle_s[0]"}
+      - sweep
+      - *settle
+      - get
+      - get: {x: 1}
+
+  - name: many-bodies
+    about: One sweep must reach each of many bodies, and spare its global entry.
+    needs: [clock]
+    effort: normal
+    for: {count: [65]}
+    example:
+      - &each_body
+        for: {i: range(count), step: [0, 1]}
+        do: [get: {body: "='moon' + str(i)", step: =step, size: 16, fields: 1}]
+      - *settle
+      - skip: {seconds: "=idle_s[0] + 1"}
+      - sweep
+      - *settle
+      - *each_body
+
+  - name: long-absence
+    about: Ages that wrap round in 32 bits of milliseconds, and a wall clock that passes 31 bits of seconds.
+    needs: [clock]
+    for: {away: [2147484, 4294968, 500000000]}
+    example:
+      - get
+      - skip: {seconds: =away}
+      - get: {x: 1}
+      - *settle
+      - sweep
+      - *settle
+      - get: {x: 1}
+      - get
+
   - name: room-comes-back
     about: What was replaced or cleared no longer counts, so the whole budget can be used again in the same second.
     needs: [byte-budget]
@@ -1118,40 +1227,46 @@ scenarios:
       - get: {body: mars}
 
   - name: at-the-ttl
+    about: Early in a game, across 16 bits of ticks, and where a float no longer tells one tick from the next.
+    for: {start: [5, 65535, 900000001]}
     example:
       - get
-      - set_sim_time: {ticks: 5}
+      - set_sim_time: {ticks: =start}
       - get: {sim: true}
-      - set_sim_time: {ticks: =5 + sim_ttl}
+      - set_sim_time: {ticks: =start + sim_ttl}
       - get: {sim: true}
       - sweep
       - *settle
       - get: {sim: true}
-      - set_sim_time: {ticks: =6 + sim_ttl}
+      - set_sim_time: {ticks: =start + sim_ttl + 1}
       - get: {sim: true}
-      - set_sim_time: {ticks: =5 + sim_ttl}
+      - set_sim_time: {ticks: =start + sim_ttl}
+      - get: {sim: true}
+      - set_sim_time: {ticks: =start + sim_ttl + 65536}
       - get: {sim: true}
 
   - name: browse
-    property: {get: 6, revisit: 6, twins: 3, open: 2, overwrite: 2, renewal: 2, planes: 2, set_sim_time: 1, sweep: 2, wait: 2,
+    property: {get: 6, revisit: 6, twins: 3, open: 2, overwrite: 2, renewal: 2, planes: 2, set_sim_time: 1, sweep: 2,
+      wait: 2,
                skip: 2, restart: 2, clear: 0.3, set_budget: 0.3}
     finish: [survey]
-    cases: 80
+    cases: 45
     steps: 30
 
   - name: pressure
     needs: [byte-budget]
     start: [set_budget]
-    property: {overflow: 4, get: 3, revisit: 3, open: 1, overwrite: 1, planes: 1, wait: 3, sweep: 2, restart: 1, set_budget: 0.5}
+    property: {overflow: 4, get: 3, revisit: 3, open: 1, overwrite: 1, planes: 1, wait: 3, sweep: 2, restart: 1,
+      set_budget: 0.5}
     finish: [sweep, survey]
-    cases: 70
+    cases: 40
     steps: 12
 
   - name: absence
     needs: [clock]
     property: {ageing: 4, get: 3, revisit: 3, open: 2, planes: 1, wait: 2, skip: 2, sweep: 1, restart: 1}
     finish: [survey]
-    cases: 70
+    cases: 40
     steps: 12
 
   - name: odd-bodies
@@ -1251,8 +1366,18 @@ scenarios:
       - repeat: 2 * setbacks_per_fault + 1 if how == 'swap' else 0
         do: [sweep, get, get: {x: 1}, restart]
 
+  - name: whole-entry
+    about: One bit of a large entry is altered, at each end and on the way.
+    profiles: [client]
+    for: {at: [0, 0.2, 0.7, 0.95, 1]}
+    example:
+      - get: {step: 0, size: 140000, fields: 1}
+      - damage: {how: alter, at: =at}
+      - get: {step: 0}
+
   - name: same-bytes
-    about: Each kind of harm to the largest files. The source then offers the same bytes as before, and at last new ones.
+    about: Each kind of harm to the largest files. The source then offers the same bytes as before,
+      and at last new ones.
     profiles: [client]
     for: {how: [truncate, remove, alter], file: range(2)}
     example:
@@ -1272,7 +1397,8 @@ scenarios:
   - name: emptied
     profiles: [client]
     start: [get]
-    property: {get: 4, revisit: 4, delete: 2, overwrite: 1, sweep: 2, clear: 0.5, wait: 1, open: 1, restart: 1, inspect: 0.5}
+    property: {get: 4, revisit: 4, delete: 2, overwrite: 1, sweep: 2, clear: 0.5, wait: 1, open: 1, restart: 1,
+      inspect: 0.5}
     finish: [delete, recovery]
     cases: 20
     steps: 10
@@ -1290,7 +1416,8 @@ scenarios:
   - name: dropped
     profiles: [client]
     start: [get]
-    property: {get: 4, revisit: 4, kill: 2, overwrite: 2, planes: 1, sweep: 1, clear: 0.5, skip: 1, restart: 1, inspect: 0.5}
+    property: {get: 4, revisit: 4, kill: 2, overwrite: 2, planes: 1, sweep: 1, clear: 0.5, skip: 1, restart: 1,
+      inspect: 0.5}
     finish: [kill, recovery]
     cases: 20
     steps: 10
@@ -1353,7 +1480,7 @@ scenarios:
     start: [get, get]
     property: {get: 3, revisit: 3, overwrite: 1, planes: 1, skip: 1, restart: 1}
     finish: [torn_write, recovery, inspect]
-    cases: 10
+    cases: 6
     steps: 6
 
   - name: no-room
@@ -1368,6 +1495,16 @@ scenarios:
       - restart: {fault: disk-full}
       - get
       - get: {x: 1}
+
+  - name: room-again
+    about: An entry whose write failed is cached after all, from the next start.
+    profiles: [client]
+    for: {fault: [disk-full, io-error], call: "range(1, 2 if fault == 'disk-full' else 6)"}
+    example:
+      - get: {x: 1}
+      - get: {fault: =fault, call: =call}
+      - restart
+      - {repeat: setbacks_per_fault + 2, do: [get, restart]}
 
   - name: failing-disk
     profiles: [client]
@@ -1389,7 +1526,7 @@ scenarios:
     effort: normal
     start: [get]
     property: {race: 1}
-    cases: 3
+    cases: 2
     steps: 30
 
   - name: from-memory

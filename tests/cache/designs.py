@@ -180,6 +180,17 @@ class SavesAsItStops(TrustsItsFile):
         self.close()
 
 
+class TiresOfSweeping(Eager):
+    """Its count of sweeps is a byte that sticks at its top."""
+
+    sweeps = 0
+
+    def sweep(self):
+        self.sweeps += 1
+        if self.sweeps < 256:
+            super().sweep()
+
+
 class Elsewhere(Eager):
     """Ignores the directory that it is given."""
 

@@ -61,6 +61,11 @@ def test_an_adapter_that_saves_as_it_stops_does_not_undo_the_damage():
     assert ids_with(run("SavesAsItStops", scenarios=["every-file"]), "failed") == {"cache.corruption"}
 
 
+def test_a_cache_that_stops_sweeping_late_in_a_session_fails():
+    verdict = run("TiresOfSweeping", profiles=["server"], scenarios=["long-session"], effort="normal")
+    assert "cache.idle" in ids_with(verdict, "failed")
+
+
 def test_the_spec_decides_how_late_a_fault_may_be_noticed():
     verdict = run("NoticesLate", scenarios=["deleted"], set={"setbacks_per_fault": 0})
     assert ids_with(verdict, "failed") == {"cache.disposable"}

@@ -33,7 +33,7 @@ def breaks_paths(target, paths):
         ["a."],
         ["a\\b"],
         ["a\t"],
-        ["\ufffd"],
+        ["\\udcff"],
         ["Io", "io"],
         ["d/\u00e9", "d/e\u0301"],
     ],

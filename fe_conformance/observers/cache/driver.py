@@ -5,7 +5,6 @@ What a step saw is `struck` if its fault fired, `restarted` if a new instance be
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from fe_conformance.adapter import system_clock
 from fe_conformance.disk import Fail, Full, Kill, Killed, Plan
@@ -13,7 +12,7 @@ from fe_conformance.errors import AdapterFault
 from fe_conformance.observers import disk
 from fe_conformance.observers.base import Driver, Link
 from fe_conformance.observers.cache.crashes import CrashSearch
-from fe_conformance.observers.cache.inspection import look, printable
+from fe_conformance.observers.cache.inspection import look
 from fe_conformance.observers.cache.observer import CacheObserver
 from fe_conformance.observers.cache.oracle import FIRST_WALL_S
 from fe_conformance.observers.cache.race import Race
@@ -29,6 +28,9 @@ class CacheDriver(Driver[CacheObserver]):
         self._nonce = 0
         self._race = Race(observer)
         self._on_system_clock = system_clock.CAPABILITY in setup.capabilities
+
+    def watches(self, steps: Sequence[Step]) -> bool:
+        return any(step.op in ("crash", "race") or step.args.get("fault", "none") != "none" for step in steps)
 
     def drives(self, step: Step) -> bool:
         return self._on_system_clock or step.args.get("fault", "none") != "none" or bool(step.args.get("watched"))
@@ -96,7 +98,7 @@ class CacheDriver(Driver[CacheObserver]):
             case "delete":
                 seen = _delete(link)
             case "damage":
-                seen = _damage(link.directory, args)
+                seen = disk.damage(link.directory, args["how"], args["file"], args["other"], args["at"])
                 link.disk.settle()
             case "inspect":
                 seen = look(link.directory, link.enclosure)
@@ -142,23 +144,3 @@ def _delete(link: Link) -> Json:
     struck = disk.delete(link.directory)
     link.disk.settle()
     return {"struck": struck}
-
-
-def _damage(directory: Path, args: Json) -> Json:
-    sizes = disk.listing(directory)
-    if not sizes:
-        return {"struck": False}
-    # By size, so that a case means the same for an engine that names its files at random.
-    names = sorted(sizes, key=lambda name: -sizes[name])
-    name, other = (names[args[which] % len(names)] for which in ("file", "other"))
-    file, offset = directory / name, disk.position(sizes[name], args["at"])
-    seen: Json = {"file": printable(name), "size": sizes[name], "offset": offset}
-    match args["how"]:
-        case "truncate":
-            return seen | {"struck": disk.truncate(file, offset)}
-        case "alter":
-            # One bit, which leaves a digit a digit, and so gets past a parser.
-            return seen | {"struck": disk.flip(file, offset, mask=1)}
-        case "swap":
-            return seen | {"struck": disk.swap(file, directory / other), "other": printable(other)}
-    return seen | {"struck": disk.delete(file)}

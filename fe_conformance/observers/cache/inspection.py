@@ -1,12 +1,12 @@
 """Looks at the directory, and sets what is there beside what the oracle allows."""
 
 import hashlib
-import os
 import posixpath
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+from fe_conformance.disk.calls import printable
 from fe_conformance.observers import disk
 from fe_conformance.observers.cache.entry import Presence
 from fe_conformance.observers.cache.oracle import Oracle
@@ -17,11 +17,6 @@ _SQLITE = b"SQLite format 3\0"
 
 def folded(setup: Setup, path: str) -> str:
     return unicodedata.normalize("NFD", path).casefold()
-
-
-def printable(name: str) -> str:
-    """A file's name as JSON can hold it."""
-    return os.fsencode(name).decode(errors="replace")
 
 
 def look(directory: Path, enclosure: Path) -> Json:

@@ -140,8 +140,8 @@ class CacheObserver(Observer):
             }
         if entry.presence is Presence.MUST and not self._after_fault:
             facts["due"] = {name: name in entry.history for name in _DUE}
-        # An engine may stop using a disk that has refused it.
-        elif entry.presence is Presence.MUST and not self._writes_failed_in:
+        # An engine may stop using a disk that has refused it, until its next start.
+        elif entry.presence is Presence.MUST and oracle.instance not in self._writes_failed_in:
             same_bytes = any(value.fields == entry.values[-1].fields for value in entry.values[:-1])
             self._setbacks[entry.key.body] += not hit
             facts["resumed"] = {"setbacks": self._setbacks[entry.key.body], "same_bytes": same_bytes}

@@ -48,6 +48,8 @@ class Oracle:
         """How many instances came before this one."""
         self._held: dict[Key, Entry] = {}
         """Those that are present or gone."""
+        self._stored_bytes: float = 0
+        """All that was ever stored. Infinite from the first plane, fault or passed limit."""
         self._timers_since = self.now
         self._open_body: str | None = None
         self._last_body: str | None = None
@@ -155,7 +157,7 @@ class Oracle:
         self.review()
 
     def lose_track(self, entry: Entry) -> None:
-        entry.value = None
+        entry.value, self._stored_bytes = None, math.inf
         self._place(entry, Presence.MAY if entry.values else Presence.ABSENT)
         entry.full_sweeps = []
 
@@ -165,8 +167,11 @@ class Oracle:
 
     def review(self, *, may_evict: bool = True, overlap: int = 0) -> None:
         """Doubts each entry that a correct engine could drop now."""
-        if not self.present:
+        # Until a limit can have been reached, a case with thousands of entries need not visit each at every step.
+        fits = self._stored_bytes < (math.inf if self.budget is None else self.budget)
+        if not self.present or (fits and self.now - FIRST_WALL_S <= min(self.setup.params["idle_s"])):
             return
+        self._stored_bytes = math.inf
         geometry = self.present_in("geometry")
         for entry in geometry if may_evict else ():
             entry.history.discard("awaits_sweep")
@@ -263,6 +268,7 @@ class Oracle:
         return self.entries.get(entry.twin)
 
     def _store(self, entry: Entry, value: Value, overlap: int = 0) -> None:
+        self._stored_bytes += math.inf if entry.key.sim else value.size
         self._forget(entry)
         self._place(entry, Presence.MUST)
         entry.value, entry.stored_at, entry.doubted_in = value, self.now, -1

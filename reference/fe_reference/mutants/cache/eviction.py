@@ -47,6 +47,32 @@ class EvictsOneTooFew(ReferenceCache):
     policy_type = _KeepsNewest
 
 
+class _ShortSizes(Policy):
+    def over_budget(self, records: Iterable[Record]) -> list[Record]:
+        return super().over_budget(Record(it.key, it.size & 0xFFFF, it.read_at, 0) for it in records)
+
+
+@mutant("cache.sizes-in-16-bits", "cache.budget")
+class SizesIn16Bits(ReferenceCache):
+    """An entry's size wraps round at 65,536."""
+
+    policy_type = _ShortSizes
+
+
+class _FewEntries(Policy):
+    def over_budget(self, records: Iterable[Record]) -> list[Record]:
+        geometry = [record for record in records if self.is_evictable(record)]
+        return super().over_budget(geometry) or geometry[:-256]
+
+
+@mutant("cache.holds-256-entries", "cache.persist")
+class Holds256Entries(ReferenceCache):
+    """A sweep keeps 256 entries at most, whatever room there is."""
+
+    profiles = ["client"]
+    policy_type = _FewEntries
+
+
 class _WrittenFirst(Policy):
     """Records stand in the order of their writes."""
 

@@ -111,19 +111,19 @@ class CacheScene(Scene[CacheObserver, Note]):
     def _meters(self, moment: Moment[CacheObserver]) -> Iterator[tuple[float, float, str, str]]:
         note, facts, key = self.notes[moment.index], moment.facts, self._keys[moment.index]
         if (kept := facts.get("kept")) and kept["bytes"]:
-            text = f"Geometry that outlasted a sweep: {kept['bytes']:,} of {kept['budget']:,} bytes"
+            text = f"Left by a sweep: {kept['bytes']:,} of {kept['budget']:,} bytes"
             yield kept["bytes"], kept["budget"], text, "kept"
         elif note.budget is not None:
             # Before a get, since a miss stores the entry anew.
             held = [self._entries.after(moment.index - bool(key), it) for it in self._names if it.tier == "geometry"]
             size = sum(it.size for it in held if it and it.presence in (Presence.MUST, Presence.MAY))
-            yield size, note.budget, f"Geometry that may be cached: {size:,} of {note.budget:,} bytes", ""
+            yield size, note.budget, f"May be cached: {size:,} of {note.budget:,} bytes", ""
         if key and key.tier == "geometry" and (before := self._entries.after(moment.index - 1, key)):
             unread, limit = note.now - before.read_at, idle_limit(self.case.setup, key.step)
-            yield unread, limit, f"{self._names[key]} was unread for {duration(unread)} of {duration(limit)}", "gone"
+            yield unread, limit, f"{self._names[key]} unread: {duration(unread)} of {duration(limit)}", "gone"
         if "plane" in facts and facts["served"]["hit"]:
             age, ttl = facts["plane"]["age"], self.case.params["sim_ttl"]
-            yield max(age, 0), ttl, f"The plane served is {age:,} ticks old, with a TTL of {ttl:,}", "plane"
+            yield max(age, 0), ttl, f"Age of the plane: {age:,} of {ttl:,} ticks", "plane"
         if disk := facts.get("disk"):
             text = f"On disk: {disk['bytes']:,} bytes, for {disk['live_bytes']:,} of entries"
             yield disk["bytes"], disk["live_bytes"], text, "disk.bytes"
@@ -188,7 +188,7 @@ def _harm(played: Played) -> str:
     if played.op != "damage":
         return played.sentence
     where = f" at byte {seen['offset']:,}" if played.args["how"] in ("truncate", "alter") else ""
-    return f"{played.args['how']} {seen['file']}{where}" + (f" with {seen['other']}" if "other" in seen else "")
+    return f"{played.args['how']}{where}: {seen['file']}" + (f" with {seen['other']}" if "other" in seen else "")
 
 
 SCENE = CacheScene

@@ -4,7 +4,7 @@ import binascii
 from collections.abc import Sequence
 
 from fe_conformance.observers.cache.entry import Value
-from fe_viewer.toolkit import Box, Canvas, panel, table, words
+from fe_viewer.toolkit import Box, Canvas, panel, table
 
 Fields = dict[str, bytes]
 
@@ -17,7 +17,7 @@ def draw_fields(canvas: Canvas, box: Box, result: dict[str, str], given: Sequenc
     rows = [(name, _size(expected, name), _size(actual, name), _verdict(expected, actual, name)) for name in names]
     faults = {row for row, name in enumerate(names) if expected.get(name) != actual.get(name)}
     room = panel(canvas, box, "The fields that came back", fault=True)
-    table(canvas, room, rows, (2, 2.2, 2, 3.5), header=("field", "the source's", "the cache's", ""), faults=faults)
+    table(canvas, room, rows, (2, 1.6, 1.6, 3.4), header=("bytes of", "source", "cache", ""), faults=faults)
 
 
 def _decoded(text: str) -> bytes:
@@ -34,15 +34,15 @@ def _likeness(expected: Fields, actual: Fields) -> int:
 
 
 def _size(fields: Fields, name: str) -> str:
-    return words.count(len(fields[name]), "byte") if name in fields else "none"
+    return f"{len(fields[name]):,}" if name in fields else "none"
 
 
 def _verdict(expected: Fields, actual: Fields, name: str) -> str:
     if name not in actual or name not in expected:
-        return "missing" if name in expected else "not from this key"
+        return "missing" if name in expected else "unknown"
     if expected[name] == actual[name]:
         return "the same"
     if expected[name].startswith(actual[name]):
         return "cut short"
     pairs = enumerate(zip(expected[name], actual[name], strict=False))
-    return next((f"differs from byte {at:,}" for at, (a, b) in pairs if a != b), "too long")
+    return next((f"differs at {at:,}" for at, (a, b) in pairs if a != b), "too long")
