@@ -1,18 +1,19 @@
 """The whole chain in one process: terrain, server, its cache, the wire, the client's cache, the client, an image."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PIL import Image
 
 from fe_conformance.sdk.clock import Clock
-from fe_reference.atlas.client import Client
+from fe_reference.atlas.client import Client, Held, View
 from fe_reference.atlas.ladder import Ladder
 from fe_reference.atlas.link import CachedLink
 from fe_reference.atlas.palette import Palette
 from fe_reference.atlas.picture import ImageDisplay
 from fe_reference.cache import ClientCache
+from fe_reference.terrain.canvas import Request
 from fe_reference.terrain.derive import Terrain
 from fe_reference.wire.demux import FrameError
 from fe_reference.wire.server import Server
@@ -27,6 +28,8 @@ class NoCanvas(LookupError):
 class Pipeline:
     """Client and server share nothing but the frames that pass between them."""
 
+    link_type = CachedLink
+
     def __init__(
         self,
         directory: str | os.PathLike[str],
@@ -38,7 +41,8 @@ class Pipeline:
     ) -> None:
         """`directory` is the client's cache."""
         self.server = Server(Terrain(ladder.spacings, ladder.largest_extent), seed, _no_older_shapes)
-        self.link = CachedLink(self._carry, ClientCache(directory), seed)
+        self.link = self.link_type(self._carry, ClientCache(directory), seed)
+        self.on_request: Callable[[], object] = lambda: None
         self._workers = workers
         self._clock = Clock()
         self._display = ImageDisplay(viewport)
@@ -63,6 +67,22 @@ class Pipeline:
             if self.link.error is not None:
                 error, self.link.error = self.link.error, None
                 raise NoCanvas(error)
+        return self._frame()
+
+    def colour(self, body_id: str, step_index: int, x: float, y: float, field: str) -> Image.Image:
+        """The same screen straight from derivation, with no wire and no cache."""
+        ladder = self.client.ladder
+        view = View(body_id, step_index, (ladder.snap(step_index, x), ladder.snap(step_index, y)))
+        request = Request(self.server.seed, *view, ladder.extent(step_index, self.client.viewport))
+        self.client.show(field)
+        self.client.held, self.client.needs_colouring = Held(view, self.server.terrain.derive(request)), True
+        return self._frame()
+
+    def resize(self, viewport: tuple[int, int]) -> None:
+        self.client.viewport = viewport
+        self._display.screen = Image.new("RGB", viewport)
+
+    def _frame(self) -> Image.Image:
         self._display.new_frame()
         self.client.frame()
         return self._display.screen
@@ -71,6 +91,7 @@ class Pipeline:
         self.link.cache.close()
 
     def _carry(self, frame: bytes) -> None:
+        self.on_request()
         self.link.receive(self.server.handle(frame))
 
 
