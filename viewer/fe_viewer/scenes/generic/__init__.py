@@ -1,6 +1,7 @@
 """The scene for any suite: steps, state, the failed comparison and the hosts. It reads nothing but the case."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -39,10 +40,12 @@ class GenericScene(Scene[Observer, None]):
         if broke_down or played.reply is None:
             _stack(canvas, room, [steps, (12, self._log)])
             return
-        if trace := hosts.trace_of(case, index, failing):
-            disk, room = room.cut_bottom(_DISK_HEIGHT)
-            file_calls(canvas, disk, trace, fault=failing)
-        elif any(self._times):
+        trace = None
+        with suppress(LookupError, TypeError, AttributeError, ValueError):  # The case was edited.
+            if trace := hosts.trace_of(case, index, failing):
+                disk, room = room.cut_bottom(_DISK_HEIGHT)
+                file_calls(canvas, disk, trace, fault=failing)
+        if not trace and any(self._times):
             clock, room = room.cut_bottom(_CLOCK_HEIGHT)
             hosts.draw_clock(canvas, clock, case, self._times, index, failing)
         left, right = room.columns(1, 1)
