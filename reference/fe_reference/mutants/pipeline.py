@@ -17,7 +17,11 @@ class _WithLink(ReferencePipeline):
 
     def start(self) -> None:
         super().start()
-        self.chain_type = type("Chain", (Pipeline,), {"link_type": self.Faulty})
+
+        class Chain(Pipeline):
+            link_type = self.Faulty
+
+        self.chain_type = Chain
 
 
 @mutant("pipeline.one-canvas", "pipeline.faithful")
