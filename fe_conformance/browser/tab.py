@@ -40,7 +40,6 @@ class Tab:
 
     def _load(self, target: Message, seconds: float | None) -> None:
         self._session = self._devtools.call("", "Target.attachToTarget", seconds, flatten=True, **target)["sessionId"]
-        self._devtools.tell(self._session, "Emulation.setFocusEmulationEnabled", enabled=True)
         self._devtools.call(self._session, "Fetch.enable", seconds)
         self._devtools.call(self._session, "Page.navigate", seconds, url=HOME)
         settings = {"adapter": self._site.adapter_url, "headed": self._headed}
@@ -48,6 +47,8 @@ class Tab:
         start = f"import('/.fe/sdk/browser/loop.mjs').then((it) => it.load({_literal(settings)}))"
         if problem := self._evaluate(f"{loaded}.then(() => {start})", seconds):
             raise AdapterFault(problem)
+        # Makes even a hidden tab visible to the game. Before the first page has loaded, this call can crash the tab.
+        self._devtools.call(self._session, "Emulation.setFocusEmulationEnabled", seconds, enabled=True)
 
     def ask(self, method: str, *args: object, seconds: float | None) -> Any:
         """Calls a method of the loop. Raises TimeoutError."""

@@ -15,7 +15,7 @@ import time
 import psutil
 import pytest
 
-from support import ROOT, cli, write
+from support import ROOT, cli, program, write
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a shell and signals")
 
@@ -127,6 +127,28 @@ def test_a_page_that_reloads_itself_is_named(fog):
     fog.write("again.html", "<!doctype html>")
     reload = "page.window.location.reload(); await new Promise((end) => (page.window.frameElement.onload = end))"
     assert "reloaded itself" in fog(("act", {"code": reload}), start="await page.open('again.html')").error["message"]
+
+
+@posix
+@pytest.mark.slow
+def test_a_headed_replay_waits_for_a_person_and_then_gives_its_verdict(game):
+    folder = game("")
+    fog = folder / "game/fog.js"
+    fog.write_text(fog.read_text().replace("> radius * radius", ">= radius * radius"))
+    assert cli("run", "--scenario", "disc-vectors", "--jobs", 1, cwd=folder).code == 1
+    (case,) = (folder / "conformance-results/cases").glob("fog.reveal*")
+    person = f"""
+        "$@" & replay=$!
+        until grep -qs '"debug":true' wire; do kill -0 $replay || exit 9; sleep 0.2; done
+        sleep 2; kill -0 $replay || exit 9
+        while kill -0 $replay; do {program("xdotool")} mousemove 100 115 click 1 key F8; sleep 1; done
+        wait $replay
+    """
+    replay = [sys.executable, "-P", "-m", "fe_conformance", "replay", case, "--headed", "--wire-log", "wire"]
+    command = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1000x24", "sh", "-c", person, "sh", *replay]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1, done.stdout + done.stderr
+    assert "fog.reveal fails again" in done.stdout
 
 
 def wait_until(condition):

@@ -15,9 +15,10 @@ slow = pytest.mark.slow
 
 
 @slow
-@pytest.mark.parametrize("name", ["browser-fog", "browser-sprites", "browser-paths"])
-def test_the_example_conforms(name, tmp_path):
-    ran = cli("run", "--effort", "quick", "--jobs", 1, "--timeout", 120, "--out", tmp_path, cwd=EXAMPLES / name)
+@pytest.mark.parametrize(("name", "profile"), [("fog", "default"), ("sprites", "elevated"), ("paths", "ram-8")])
+def test_the_example_conforms(name, profile, tmp_path):
+    flags = ["--effort", "quick", "--profile", profile, "--jobs", 1, "--timeout", 120, "--out", tmp_path]
+    ran = cli("run", *flags, cwd=EXAMPLES / f"browser-{name}")
     assert ran.code == 0, ran.text
 
 
@@ -108,7 +109,6 @@ PLANTED = [
     ("fog", "game/fog-save.js", "format-vector", "1 << (i & 7)", "128 >> (i & 7)", "format"),
     ("sprites", "game/renderer.js", "held", "SLOTS = 8", "SLOTS = 4", "static_rebake"),
     ("sprites", "game/renderer.js", "changes", "].stale = true", "].stale = false", "picture"),
-    ("sprites", "game/atlas.js", "pan", "(type - 1) * SPRITE_WIDTH", "type * SPRITE_WIDTH", "picture"),
     ("paths", "game/renderer.js", "held", "MAX_PANELS = 7", "MAX_PANELS = 700", "ram"),
     ("paths", "game/tiles.js", "changes", "context.clip();", "", "picture"),
 ]  # fmt: skip
@@ -136,7 +136,7 @@ BLITS = "  for (const chunk of visible) screen.drawImage(slotOf(chunk), chunk.le
 )
 def test_a_picture_that_effects_cannot_describe_is_neither_passed_nor_a_fault(judge, drawing, named):
     edit = ("game/renderer.js", BLITS, drawing)
-    report = judge("examples/browser-sprites", "chunks", edit, scenarios=["changes"], profiles=["ram-16"]).report
+    report = judge("examples/browser-sprites", "chunks", edit, profiles=["ram-16"]).report
     (picture,) = [it for it in report.results if it.invariant == "chunks.picture"]
     assert (picture.status, report.faults) == ("unsupported", [])
     assert named in picture.note

@@ -195,6 +195,8 @@ export class Page {
     setRoot(this.#root);
     const [width, height] = this.viewport;
     const frame = Object.assign(document.createElement("iframe"), { width, height, sandbox: SANDBOX }, src && { src });
+    // As on a phone, no scroll bar takes a part of the viewport.
+    frame.scrolling = "no";
     // Canvases are drawn all the same. Only showing them is saved.
     frame.style = globalThis.feHeaded ? "margin-top: 40px; border: 1px solid #888" : "border: 0; visibility: hidden";
     // The relay puts a call of this at the start of each page.

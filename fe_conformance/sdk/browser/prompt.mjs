@@ -6,7 +6,6 @@ export async function waitForClick(text, label) {
   bar.style = "position: fixed; inset: 0 0 auto; margin: 0; padding: 8px; background: #ffe9a8; font: 15px sans-serif";
   bar.append(`${text} `, button);
   document.body.append(bar);
-  button.focus();
-  await new Promise((clicked) => (button.onclick = clicked));
+  await new Promise((clicked) => (bar.onclick = clicked));
   bar.remove();
 }
