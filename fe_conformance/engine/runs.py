@@ -1,6 +1,7 @@
 """Long runs of the same few operations: they are shrunk, and shown, as a count."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from fe_conformance.engine.attempts import Attempts
@@ -55,11 +56,12 @@ def _columns(steps: Sequence[Step], run: Run) -> Iterator[tuple[range, str, list
 
 
 def _is_even(values: list[Any]) -> bool:
-    return values.count(values[0]) == len(values) or values == _numbering(values)
+    """The first of a row may differ: it is simplified along with the later step that comes back to it."""
+    return values.count(values[0]) == len(values) or values[1:] == _numbering(values)[1:]
 
 
 def _numbering(values: list[Any]) -> list[Any]:
-    return [numbered(values[0], number) for number in range(len(values))]
+    return [numbered(values[-1], number) for number in range(len(values))]
 
 
 def even_runs(steps: Sequence[Step]) -> list[Run]:
@@ -72,7 +74,8 @@ def shrink_runs(attempts: Attempts) -> None:
     done = len(attempts.best)
     while runs := [run for run in _runs_of(attempts.best) if run.start < done]:
         done = runs[-1].start
-        for shrink in (_drop_columns, _fewest_rounds, _even_out, _fewest_rounds):
+        passes: list[Callable[[Attempts, Run], None]] = [_drop_columns, *_CUTS, _even_out, *_CUTS]
+        for shrink in passes:
             if run := next((it for it in _runs_of(attempts.best) if it.start == done), None):
                 shrink(attempts, run)
 
@@ -84,18 +87,21 @@ def _drop_columns(attempts: Attempts, run: Run) -> None:
             dropped.update(column)
 
 
-def _fewest_rounds(attempts: Attempts, run: Run) -> None:
-    """Rounds go from the middle, since the steps that follow often come back to the first or the last."""
-    steps, too_few, enough = attempts.best, 1, run.rounds
-    while enough - too_few > 1:
-        rounds = (too_few + enough) // 2
-        head, tail = run.start + (rounds - 1) * run.period, run.end - run.period
-        if attempts.accept(steps[: head + run.period] + steps[run.end :]) or attempts.accept(
-            steps[:head] + steps[tail:]
-        ):
-            enough = rounds
+def _cut_rounds(attempts: Attempts, run: Run, keep_first: int, keep_last: int) -> None:
+    """Deletes as many rounds as it can: the latest that are not kept, or the earliest if the first is not kept."""
+    steps, possible, too_many = attempts.best, 0, run.rounds - keep_first - keep_last + 1
+    while too_many - possible > 1:
+        count = (possible + too_many) // 2
+        start = run.end - (keep_last + count) * run.period if keep_first else run.start
+        if attempts.accept(steps[:start] + steps[start + count * run.period :]):
+            possible = count
         else:
-            too_few = rounds
+            too_many = count
+
+
+# The steps that follow a run may come back to its first round, its last, or one between, so it is cut from its end,
+# from its start and from its middle.
+_CUTS = [partial(_cut_rounds, keep_first=first, keep_last=last) for first, last in ((1, 0), (0, 1), (1, 1))]
 
 
 def _even_out(attempts: Attempts, run: Run) -> None:
