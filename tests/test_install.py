@@ -40,7 +40,7 @@ def test_the_wheel_runs_every_suite(from_wheel, tmp_path):
 def test_a_git_url_installs_and_runs(tmp_path):
     program("git")
     command = install(f"git+{ROOT.as_uri()}", tmp_path)
-    assert "conforms on 16 of 16" in run(command, "run", "--suite", "fog", "--effort", "quick", cwd=tmp_path)
+    assert "conforms on 18 of 18" in run(command, "run", "--suite", "fog", "--effort", "quick", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("suite", Catalog().names)

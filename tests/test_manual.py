@@ -76,7 +76,7 @@ def test_the_tutorial(tmp_path):
             ran = cli(*(next(folder.glob(arg)) if "*" in arg else arg for arg in args), cwd=folder)
             assert ran.code == ("exits with 1" in line), ran.text
             said += ran.out
-    for promised in ("It conforms on 16 of 16.", "flush.wrote is false", "the case passes"):
+    for promised in ("It conforms on 18 of 18.", "flush.wrote is false", "the case passes"):
         assert promised in said
     assert (folder / "flush.png").read_bytes().startswith(b"\x89PNG")
 

@@ -33,6 +33,10 @@ class FogAdapter(Adapter):
         """Change how far the player sees, with effect at once."""
 
     @unimplemented
+    def set_walls(self, tiles: list[list[int]]) -> None:
+        """Until the zone is left, each [x, y] blocks sight, with effect at once. Claim `walls` with it."""
+
+    @unimplemented
     def reset(self) -> None:
         """Forget the current zone's fog."""
 
@@ -57,6 +61,13 @@ class FogAdapter(Adapter):
     def present(self, x: int, y: int) -> tuple[float, bool]:
         """The overlay's alpha on this tile, and whether an entity there is shown."""
         raise NotImplementedError
+
+    def store_changed(self, values: dict[str, str | None]) -> None:
+        for key, value in values.items():
+            if value is None:
+                self.store.remove(key)
+            else:
+                self.store.set(key, value)
 
     def serve_enter(self, **args: Any) -> str:
         self.enter(**args)

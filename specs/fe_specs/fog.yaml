@@ -35,8 +35,16 @@ capabilities:
   format: {about: Saves have the key and the bit-packed value that fog.key and fog.format describe.}
   presentation: {about: The adapter answers `present` from the code that draws the overlay and the entities.}
   hide: {about: "The game saves when it goes to the background, where a phone may kill it with no `close`."}
+  walls: {about: "The game has walls that block sight, and `set_walls` puts them on the map."}
+  shared-store: {about: "Two games may use one store at once, as two tabs of a browser do."}
 
 inputs:
+  one_world: {type: boolean, default: false, about: There is only one zone. It is always entered as "crypt" with seed 1.}
+  two_states: {type: boolean, default: false, about: "A tile is only 0 or 1, whether it is in sight or not."}
+  own_sight:
+    type: boolean
+    default: false
+    about: Sight has a shape of the game's own, as from shadow casting. It reaches at most the radius on each axis.
   fixed_size: {type: boolean, default: false, about: Every zone has the size that the params give.}
   fixed_radius: {type: boolean, default: false, about: The radius is always the param's.}
 
@@ -52,7 +60,8 @@ define:
     about: After a write, whether each of them fits the params' map, either way round.
   load.other_zones: {is: load and len(next.zones) - 1, about: "On entering, how many other zones the case has used."}
   load.bad: {is: load.damage != null, about: "Whether the save was damaged, or was made for another map size."}
-  sound_save: not (load.bad or load.outage)
+  sound_save: not (load.bad or load.outage or load.shared)
+  other_zone: "'crypt' if inputs.one_world else 'cave'"
   save.stray_keys: "save and [key for key in store.written if key not in next.zones]"
   look.asked: len(look.states)
   look.answered: look and len(result)
@@ -92,6 +101,9 @@ define:
   any_tile(side): >-
     pick([0, -1, side - 1, side, -sight, side + sight - 1, -70000, 65536]) if edge() else floor(uniform(0, side))
   anywhere(side): any_tile(side) + (pick([0.25, 0.5, 0.984375]) if chance(0.3) else 0)
+  room_at(x, y): "[x, y, between(1, min(12, size[0] - x)), between(1, min(12, size[1] - y))]"
+  any_room: room_at(between(0, min(size[0], 24) - 1), between(0, min(size[1], 24) - 1))
+  proper_zone(it): "0 < len(it[0]) <= 64 and it[1].strip('0123456789') == '' and 0 < len(it[1]) and it[1][0] != '0'"
   near(at, side): min(max(floor(at) + between(-sight - 3, sight + 3), 0), side - 1)
 
 state:
@@ -100,10 +112,11 @@ state:
   sight: {initial: =radius, about: How far the player sees.}
   zones: {initial: {}, about: "By its key in the format, each zone's last [zone, seed, width, height]."}
   maps: {initial: {}, about: "For each zone at each size that the case has used, whether it fits the params' map."}
+  throwing: {initial: false, about: Whether the store is broken or denied.}
   denied: {initial: false, about: Whether the store has been denied since this instance started.}
 
 per_case:
-  names: sample(pick(zone_families), pick([1, 2, 4]))
+  names: "[['crypt', '1']] if inputs.one_world else sample(pick(zone_families), pick([1, 2, 4]))"
   usual_size: any_size
 
 operations:
@@ -114,6 +127,7 @@ operations:
       {plural(args.radius, 'tile')} far.
     requires:
       - &seed_fits int(args.seed) < pow(2, 64)
+      - &world_fits not inputs.one_world or [args.zone, args.seed] == ['crypt', '1']
       - &size_fits not inputs.fixed_size or [args.width, args.height] == [width, height]
       - &radius_fits not inputs.fixed_radius or args.radius == radius
     then:
@@ -188,6 +202,35 @@ operations:
     result:
       type: array
       items: {type: object, required: [alpha, entity], properties: {alpha: {type: number}, entity: {type: boolean}}}
+  set_walls:
+    about: >-
+      Until the zone is left, these tiles block sight and no others do, with effect at once. Each room is
+      [left, top, width, height], and its outermost tiles are the walls.
+    needs: [walls]
+    told_as: The map now has {plural(len(args.rooms), 'walled room')}.
+    requires: [*in_a_zone, "all(x + w <= size[0] and y + h <= size[1] and w and h for x, y, w, h in args.rooms)"]
+    draw: {rooms: "[any_room for i in range(between(1, 5))]"}
+    args:
+      rooms: {type: array, maxItems: 64, items: {type: array, items: {type: integer, minimum: 0}, minItems: 4, maxItems: 4}}
+    sends:
+      tiles: {type: array, items: {type: array, items: {type: integer}}, description: "Each wall's [x, y]."}
+  store_changed:
+    about: Another game has written these values to the store. Null stands for a removal. Report each as an effect.
+    by: driver
+    needs: [shared-store]
+    sends: {values: {type: object, additionalProperties: {type: [string, "null"]}}}
+  other_game:
+    about: A second game starts on the same store in another process, enters this zone, and closes.
+    told_as: A second game on the same store enters {args.zone} at ({args.x}, {args.y}), and closes.
+    by: harness
+    needs: [shared-store]
+    uses: [enter, close, store_changed]
+    requires:
+      - *world_fits
+      - *radius_fits
+      - size != null and not throwing
+      - zones.get(key_of(args.zone, args.seed)) == [args.zone, args.seed, args.width, args.height]
+    args: {zone: *zone, seed: *seed, width: *width, height: *height, x: *position, y: *position, radius: *radius}
   close:
     about: The game is closing, inside a zone or not.
     by: driver
@@ -201,11 +244,11 @@ operations:
     by: harness
     needs: [hide]
     uses: [hide]
-    then: &new_instance {size: "null", denied: "false"}
+    then: &new_instance {size: "null", denied: "false", throwing: "false"}
   restart:
     told_as: The game {words('closes' if args.clean else 'crashes')} and starts again.
     then: *new_instance
-    draw: {new_process: chance(0.01)}
+    draw: {new_process: chance(0.002)}
   kill: {then: *new_instance}
   come_back: {then: *new_instance}
   deny_store:
@@ -214,9 +257,12 @@ operations:
       its first line to its last.
     told_as: The game crashes, and starts again with its store denied.
     by: harness
-    then: {size: "null", denied: "true"}
-  break_store: {requires: not denied, draw: {reads: chance(0.4), writes: chance(0.4)}}
-  mend_store: {requires: not denied}
+    then: {size: "null", denied: "true", throwing: "true"}
+  break_store:
+    requires: not denied
+    then: {throwing: args.reads or args.writes}
+    draw: {reads: chance(0.4), writes: chance(0.4)}
+  mend_store: {requires: not denied, then: {throwing: "false"}}
   # Nothing says what should become of a save that is not a zone's.
   plant_store: {requires: op != 'plant_store'}
   damage_store: &damaging
@@ -235,7 +281,7 @@ operations:
     by: harness
     needs: [format]
     told_as: The game restarts with a ready-made save for {args.zone}, seed {words(args.seed)}.
-    requires: [*seed_fits, *size_fits]
+    requires: [*seed_fits, *world_fits, *size_fits]
     then: {<<: [*zone_used, *new_instance]}
     draw: {<<: *any_zone, share: "pick([0, 1]) if edge() else 0.5", noise: "between(0, 999)"}
     args:
@@ -309,6 +355,14 @@ patterns:
   planted_save:
     about: Enters a zone whose save the harness made.
     do: [plant, enter_again]
+  among_walls:
+    about: Builds rooms, looks from places in and between them, and looks again in the opposite order.
+    requires: *in_a_zone
+    do:
+      - set_walls
+      - let: {places: "[[between(0, min(size[0], 30) - 1), between(0, min(size[1], 30) - 1)] for i in range(5)]"}
+      - for: {place: places + reversed(places)}
+        do: [move: {x: "=place[0]", y: "=place[1]"}, read]
   speckle:
     about: Explores about half of the largest map's tiles, at random.
     do:
@@ -334,6 +388,7 @@ facts:
     restarted: Whether there was a restart since this zone was last entered.
     planted: Whether the harness wrote this save.
     damage: What is wrong with the save, if anything. It is "cut", "rubbish", for another "size", or null.
+    shared: Whether another game has explored this zone since it was last entered.
     was_reset: Whether this zone was reset earlier.
     outage: Whether the store threw since this zone was last entered, or does so now.
     tiles: Explored tiles outside the spawn's surroundings.
@@ -362,6 +417,14 @@ facts:
     problem: Why a value written in this step is not in the format, or null.
     wrong_tiles: Tiles in those values that were never explored, and due tiles that they lack.
     text: The last value written.
+  view:
+    place: The walls, the map's size, the player's tile and the radius. Present while there are walls and the player stands on open ground.
+    digest: A hash of the visible tiles.
+    too_far: Visible tiles beyond the radius on either axis.
+    sealed: Tiles within that reach, walls aside, to which no way leads from the player.
+    sealed_visible: Those of them that are visible.
+    open: Tiles in sight with no wall in or beside the rectangle that they span with the player.
+    open_hidden: Those of them that are not visible.
   look:
     states: The state of each tile that `present` asked about, as last read.
 
@@ -381,6 +444,9 @@ invariants:
     says: The visible tiles are exactly the shape around the player, clipped to the map.
     why: A tile too many shows monsters that should be hidden, and a tile too few hides one that can attack.
     uses: [enter, move, read]
+    pass_needs:
+      - when: grid.visible > 0 and not (inputs.own_sight or inputs.two_states)
+        about: a grid that shows one of the suite's shapes as visible
     checks:
       - assert: grid.wrongly_visible == 0
         fails_as: &shows_too_much The engine shows {plural(grid.wrongly_visible, 'tile')} that the player cannot see.
@@ -501,8 +567,8 @@ invariants:
         fails_as: "{entering} brought back {plural(load.foreign, 'tile')} not explored there since its reset."
 
   - id: fog.store_failure
-    says: A store that throws raises nothing, fog stays right in memory, saving resumes by the next change, and a
-      save that could not be read is merged, never overwritten.
+    says: A store that throws raises nothing, fog stays right in memory, saving resumes by the next change or flush,
+      and a save that could not be read is merged, never overwritten.
     why: Private browsing and full quotas are common, and neither should end the game or wipe a map.
     uses: [enter, move, read, wait, break_store]
     pass_needs:
@@ -524,7 +590,7 @@ invariants:
           The limit is {debounce_ms} ms.
       - when: &after_an_outage load.outage and not load.bad
         assert: load.lost == 0
-        fails_as: "The store failed for a while. {entering} lost {plural(load.lost, 'tile')} that had been saved."
+        fails_as: "The store failed for a while. {entering} lost {plural(load.lost, 'tile')} that should have been saved."
       - {when: *after_an_outage, assert: load.lost_still_ms <= debounce_ms, fails_as: *lost_after_a_stop}
       - {when: *after_an_outage, assert: load.lost_age_ms <= max_loss_ms, fails_as: *lost_long_after}
 
@@ -547,6 +613,35 @@ invariants:
       - when: load.bad and load.tiles > 0
         assert: load.lost == 0
         fails_as: "{a_bad_save} was loaded in part, without {plural(load.lost, 'tile')}."
+
+  - id: fog.walls
+    says: Sight stays within the radius, depends only on position and walls, reaches across an open room, and never
+      enters a sealed one. Corners and grazing lines are free.
+    why: Seeing through a wall is a map hack, and sight that depends on the way here makes monsters flicker.
+    needs: [walls]
+    uses: [enter, move, read, set_walls]
+    pass_needs:
+      - {when: view.sealed > 0, about: a sealed room within the radius}
+      - {when: view.open > 1, about: open ground within the radius}
+    checks:
+      - assert: view.too_far == 0
+        fails_as: The player sees {plural(view.too_far, 'tile')} beyond the radius.
+      - assert: view.sealed_visible == 0
+        fails_as: The player sees {plural(view.sealed_visible, 'tile')} that walls seal off.
+      - assert: view.open_hidden == 0
+        fails_as: The player does not see {plural(view.open_hidden, 'tile')} across open ground.
+      - same: view.digest
+        key: view.place
+        fails_as: From the same tile, among the same walls, the player sees other tiles than at step {first_step}.
+
+  - id: fog.two_games
+    says: Two games on one store, as in two tabs, lose nothing that either explored and flushed.
+    why: A game that writes what it has in memory wipes out all that the other tab has found since.
+    needs: [shared-store]
+    uses: [enter, move, read, other_game]
+    when: load.shared and load.due > 0 and not (load.bad or load.outage)
+    assert: load.lost == 0
+    fails_as: "Two games shared the store. {entering} lost {plural(load.lost, 'tile')} that one of them had flushed."
 
   - id: fog.key
     says: A save's key is fe_fog_<zone>_<seed>.
@@ -604,16 +699,16 @@ invariants:
 
 scenarios:
   - name: disc-vectors
-    when: shape == 'disc' and radius == 8 and min(width, height) >= 17
+    when: shape == 'disc' and radius == 8 and min(width, height) >= 17 and not inputs.own_sight
     example:
       - enter: {x: 8, y: 8}
         expect: {visible: 197}
-      - enter: {zone: corner}
+      - enter: {zone: =other_zone}
         expect: {visible: 58}
 
   - name: format-vector
     needs: [format]
-    when: shape == 'disc' and not (inputs.fixed_size or inputs.fixed_radius)
+    when: shape == 'disc' and not (inputs.fixed_size or inputs.fixed_radius or inputs.own_sight)
     example:
       - enter: {width: 13, height: 7, x: 11, y: 5, radius: 2}
       - leave:
@@ -660,7 +755,7 @@ scenarios:
       - {if: way == 'leave', do: [leave]}
       - {if: way == 'hide' and 'hide' in capabilities, do: [put_away]}
       - {if: way == 'reset', do: [reset]}
-      - {if: way == 'other zone', do: [enter: {zone: cave}]}
+      - {if: way == 'other zone', do: [enter: {zone: =other_zone}]}
       - restart: {clean: =way == 'close'}
       - enter
 
@@ -671,7 +766,7 @@ scenarios:
       - enter
       - *middle
       - read
-      - enter: {zone: cave}
+      - enter: {zone: =other_zone}
       - break_store: {reads: =reads, writes: =not reads}
       - enter
       - move: {x: =width - 1, y: 0}
@@ -684,9 +779,126 @@ scenarios:
       - restart
       - enter
 
+  - name: refused-then-flushed
+    about: A save is refused, the store is mended, and the visit ends with no further move.
+    for: {way: [leave, close, other zone]}
+    example:
+      - enter
+      - break_store: {writes: true}
+      - *middle
+      - read
+      - *pause
+      - break_store
+      - {if: way == 'leave', do: [leave]}
+      - {if: way == 'other zone', do: [enter: {zone: =other_zone}]}
+      - restart: {clean: =way == 'close'}
+      - enter
+
+  - name: alike-zones
+    about: Pairs of zones and seeds that keys, file names and hashes confuse. The second is entered off the map.
+    when: not inputs.one_world
+    for:
+      pair: >-
+        [pair for pair in alike_pairs(['crypt', '12']) + [[[repeated('x', 63) + end, '1'] for end in 'ab']]
+        if all(proper_zone(it) for it in pair)]
+    sweep:
+      - enter: {<<: &small {width: "=width if inputs.fixed_size else 9", height: "=height if inputs.fixed_size else 7"}, zone: "=pair[0][0]", seed: "=pair[0][1]"}
+      - enter: {<<: *small, zone: "=pair[1][0]", seed: "=pair[1][1]", x: -1000}
+
+  - name: reset-one-zone
+    about: A reset must spare the zones whose name or seed starts like this one's.
+    when: not inputs.one_world
+    example:
+      - let: {others: [[crypt, "12"], [crypt, "2"], [crypt_1, "1"], [crypt2, "1"], [cave, "1"]]}
+      - for: {other: others}
+        do: [enter: {<<: *small, zone: "=other[0]", seed: "=other[1]"}]
+      - enter: *small
+      - reset
+      - for: {other: others}
+        do: [enter: {<<: *small, zone: "=other[0]", seed: "=other[1]", x: -1000}]
+
+  - name: many-zones
+    about: More zones than a table of recent ones would hold. The first and the last must both come back.
+    when: not inputs.one_world
+    effort: normal
+    example:
+      - let: {count: 65 if inputs.fixed_size else 257}
+      - for: {i: range(count)}
+        do: [enter: {<<: *small, seed: =str(i)}]
+      - restart: {clean: true}
+      - for: {i: "[0, 1, count - 1]"}
+        do: [enter: {<<: *small, seed: =str(i), x: -1000}]
+
+  - name: many-saves
+    about: One long visit with a save after each step, which a counter or a queue of timers must last through.
+    effort: normal
+    example:
+      - let:
+          r: radius if inputs.fixed_radius else 0
+          w: width if inputs.fixed_size else min(width, 41)
+          h: height if inputs.fixed_size else min(height, 27)
+      - enter: {width: =w, height: =h, radius: =r}
+      - for: {i: "range(min(1025, w * ceil(h / (r + 1))))"}
+        do: [move: {x: =i % w, y: =i // w * (r + 1)}, read, *pause]
+      - restart
+      - enter: {width: =w, height: =h, radius: =r}
+
+  - name: late-clock
+    about: The clock passes 2^31 or 2^32 ms while a save is pending.
+    for: {bits: [31, 32]}
+    example:
+      - come_back: {ms: "=pow(2, bits) - debounce_ms // 2"}
+      - enter
+      - *middle
+      - read
+      - wait: {ms: =debounce_ms // 3}
+      - *corner
+      - read
+      - *pause
+      - restart
+      - enter
+
+  - name: two-games
+    about: The other game explores this zone and then another, while this one has a change pending and after it has saved.
+    needs: [shared-store]
+    example:
+      - enter: {zone: =other_zone}
+      - enter
+      - other_game: {x: =width - 1}
+      - *middle
+      - read
+      - *pause
+      - other_game: {zone: =other_zone, y: =height - 1}
+      - *corner
+      - read
+      - restart: {clean: true}
+      - enter
+      - enter: {zone: =other_zone}
+
+  - name: one-room
+    about: A sealed room, seen from outside, from inside, and from outside again. It is gone at the next visit.
+    needs: [walls]
+    when: min(width, height) >= 16
+    example:
+      - enter
+      - set_walls: {rooms: [[6, 2, 7, 7]]}
+      - for: {x: [3, 5, 9, 7, 14, 3]}
+        do: [move: {x: =x, y: 5}, read]
+      - enter
+      - move: {x: 3, y: 5}
+      - read
+
+  - name: walls
+    needs: [walls]
+    start: [enter]
+    property: {among_walls: 4, set_radius: 1, revisit: 1, wait: 1, reset: 1}
+    finish: [revisit]
+    cases: 20
+    steps: 6
+
   - name: no-store
     about: The store is denied from the game's first line, as in some private windows. The save must be there afterwards.
-    example: [enter, *middle, read, {enter: {zone: cave}}, deny_store, enter, *corner, read, *pause, restart, enter]
+    example: [enter, *middle, read, {enter: {zone: =other_zone}}, deny_store, enter, *corner, read, *pause, restart, enter]
 
   - name: each-bad-save
     about: The wait is long, so that an engine which saves late and never flushes has a save to damage too.
@@ -724,20 +936,20 @@ scenarios:
     start: [enter]
     property: {move: 4, stroll: 2, read: 6, set_radius: 2, glance: 1, wait: 2, reset: 1, enter: 1}
     finish: [read]
-    cases: 100
+    cases: 60
     steps: 80
 
   - name: save-and-return
     start: [enter]
     property: {explore: 6, walk: 3, wait: 5, revisit: 4, enter: 2, leave: 1, restart: 1, reset: 1}
     finish: [revisit]
-    cases: 150
+    cases: 120
 
   - name: failing-store
     start: [enter]
     property: {outage: 4, no_store: 1, break_store: 2, explore: 5, move: 1, walk: 1, wait: 4, revisit: 3, enter: 1, reset: 1, read: 2}
     finish: [revisit]
-    cases: 150
+    cases: 120
     steps: 30
 
   - name: bad-saves

@@ -687,12 +687,13 @@ scenarios:
       - derive: {extent: [12, 12], center: [-1, -1]}
 
   - name: longest-sides
-    about: The widest row and the tallest column, and a window where they cross.
+    about: The widest row and the tallest column, and windows where they cross and at their ends.
     when: max(max_width, max_height) * spacings[-1] <= inputs.range_m
     example:
       - derive: {step_index: =len(spacings) - 1, extent: [=max_width, 1]}
       - derive: {step_index: =len(spacings) - 1, extent: [1, =max_height]}
-      - derive: {step_index: =len(spacings) - 1}
+      - for: {at: "[[0, 0], [-max_width, 0], [max_width, 0], [0, -max_height], [0, max_height]]"}
+        do: [derive: {step_index: =len(spacings) - 1, center: "=[cells // 2 * spacings[-1] for cells in at]"}]
 
   - name: seed-bits
     sweep:

@@ -772,7 +772,8 @@ scenarios:
     about: Lists of more than 15 and 255 items, and a PNG of more than 65,535 bytes.
     profiles: [ladder-b]
     example:
-      - encode: {width: 1, height: 1, courses: 16, cliffs: 257}
+      - for: {count: [16, 257]}
+        do: [encode: {width: 1, height: 1, courses: =count, cliffs: =count}]
       - encode: {width: 136, height: 128, fill: noise}
 
   - name: longest-lists

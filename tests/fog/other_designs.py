@@ -61,11 +61,14 @@ class Throttled(FogAdapter):
     def move(self, x, y):
         self.at = x, y
         x, y, span = math.floor(x), math.floor(y), range(-self.radius, self.radius + 1)
-        disc = {(x + dx, y + dy) for dx in span for dy in span if dx * dx + dy * dy <= self.radius**2}
+        disc = {(x + dx, y + dy) for dx in span for dy in span if self.sees(dx, dy)}
         self.lit = {(x, y) for x, y in disc if 0 <= x < self.size[0] and 0 <= y < self.size[1]}
         if self.lit - self.seen:
             self.seen |= self.lit
             self.changed()
+
+    def sees(self, dx, dy):
+        return dx * dx + dy * dy <= self.radius**2
 
     def changed(self):
         self.dirty = True
@@ -119,6 +122,29 @@ class Polling(Throttled):
 
     def changed(self):
         self.dirty = True
+
+
+class TwoStates(Throttled):
+    inputs = {"two_states": True}
+
+    def read(self):
+        return super().read().replace(b"\2", b"\1")
+
+
+class OneWorld(Throttled):
+    inputs = {"one_world": True}
+
+    def enter(self, zone, seed, **place):
+        super().enter("", "", **place)
+
+
+class Cross(Throttled):
+    """Sees only along the two axes."""
+
+    inputs = {"own_sight": True}
+
+    def sees(self, dx, dy):
+        return dx * dy == 0
 
 
 class Idle(Throttled):

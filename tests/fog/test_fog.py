@@ -59,7 +59,7 @@ def test_the_oracle_refuses_what_is_nearly_the_format(text):
 def test_other_designs_pass(design):
     verdict = check(impl=f"{DESIGNS}:{design}", suites=["fog"])
     assert problems(verdict) == []
-    assert verdict.report.summary.endswith("It conforms on 12 of 16 (4 unsupported).")
+    assert verdict.report.summary.endswith("It conforms on 12 of 18 (6 unsupported).")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_an_engine_that_never_loads_is_not_credited_with_its_saves():
     assert passed == {"fog.states", "fog.reveal", "fog.explored"}
 
 
-@pytest.mark.parametrize(("missing", "still_passed"), [("move", 1), ("leave", 15), ("reset", 15)])
+@pytest.mark.parametrize(("missing", "still_passed"), [("move", 1), ("leave", 17), ("reset", 17)])
 def test_a_missing_operation_costs_the_promises_that_need_it(tmp_path, missing, still_passed):
     source = f"from fe_reference.fog.adapter import ReferenceFog\nclass Lacking(ReferenceFog): {missing} = None"
     verdict = check(impl=str(write(tmp_path, "lacking.py", source)), suites=["fog"])

@@ -13,6 +13,7 @@ from fe_conformance.hosts.base import restart_in
 from fe_conformance.observers.base import Observer
 from fe_conformance.observers.fog.oracle import Tiles, count, decode_save, noise, sight
 from fe_conformance.observers.fog.visit import States, Visit
+from fe_conformance.observers.fog.walls import view_facts
 from fe_conformance.observers.fog.zone import Zone
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
@@ -25,6 +26,8 @@ class FogObserver(Observer):
         self.visit: Visit | None = None
         self.compared: tuple[States, States] | None = None
         """The expected grid and the actual one, if the last step gave one."""
+        self.right_view: Tiles | None = None
+        """What should have been visible, if the last step gave a grid among walls."""
         self._saves: list[float] = []
         self._refused: list[str] = []
         """`_saves` has the times of this step's writes, and `_refused` each access that threw in it."""
@@ -38,7 +41,11 @@ class FogObserver(Observer):
 
     def observe(self, step: Step, reply: Reply, seen: Any) -> Facts:
         facts: Facts = {}
-        self.compared, self._saves, self._refused = None, [], []
+        self.compared, self.right_view, self._saves, self._refused = None, None, [], []
+        if step.op == "other_game":
+            # The writes are the other game's.
+            self._other_game(step.args, seen["grid"] if seen else "")
+            return facts
         if reply.effects:
             self._saves = sorted({effect[1] for effect in reply.effects if effect[0] == "write"})
             self._refused = [effect[2] for effect in reply.effects if effect[0] == "refuse"]
@@ -69,8 +76,11 @@ class FogObserver(Observer):
     def _enter(self, facts: Facts, reply: Reply, zone: str, seed: str, width: int, height: int, **spawn: Any) -> None:
         self._leave(facts, reply)
         entered = self._zone(zone, seed, width, height)
-        visible = sight(self.setup.params["shape"], spawn["radius"], spawn["x"], spawn["y"], width, height)
-        visit = self.visit = Visit(entered, **spawn, visible=visible, explored=visible.copy())
+        own, two = (self.setup.inputs.get(name, False) for name in ("own_sight", "two_states"))
+        shape = "square" if own else self.setup.params["shape"]
+        visible = sight(shape, spawn["radius"], spawn["x"], spawn["y"], width, height)
+        explored = np.zeros_like(visible) if own else visible.copy()
+        visit = self.visit = Visit(entered, **spawn, visible=visible, explored=explored, own_sight=own, two_states=two)
         # A game that has once found the store denied need not ask it again.
         visit.unmerged = "read" in self._refused or (self._denied and self._refusals > 0)
         states = visit.parse(reply)
@@ -78,7 +88,7 @@ class FogObserver(Observer):
         if states is None:
             facts["load"] = entered.load(visible.view(np.uint8), visible, readable=False)
         else:
-            facts["load"] = entered.load(states, visible, readable=not visit.unmerged)
+            facts["load"] = entered.load(states, states == 2 if own else visible, readable=not visit.unmerged)
             visit.explored |= (states > 0) & entered.known
         entered.act(self.now)
         self._compare(facts, reply, states)
@@ -95,8 +105,7 @@ class FogObserver(Observer):
         if self.now - visit.active_at >= self.setup.params["debounce_ms"]:
             visit.moving_since = self.now
         vars(visit).update(change, active_at=self.now)
-        visit.visible = self._sight(visit)
-        visit.explored |= visit.visible
+        visit.look(self._sight(visit))
         if not visit.zone.unread_moves:
             visit.zone.unread_moves = visit.undisturbed = True
         visit.zone.act(self.now)
@@ -105,7 +114,23 @@ class FogObserver(Observer):
         self._move(facts, reply, radius=radius)
 
     def _sight(self, visit: Visit) -> Tiles:
-        return sight(self.setup.params["shape"], visit.radius, visit.x, visit.y, *visit.zone.size)
+        shape = "square" if visit.own_sight else self.setup.params["shape"]
+        return sight(shape, visit.radius, visit.x, visit.y, *visit.zone.size)
+
+    def _set_walls(self, facts: Facts, reply: Reply, rooms: list[list[int]]) -> None:
+        assert self.visit
+        self._move(facts, reply, rooms=rooms, own_sight=True)
+
+    def _other_game(self, args: Json, grid: str) -> None:
+        zone = self.zones[args["zone"], args["seed"]]
+        if len(grid) == zone.known.size:
+            tiles = np.frombuffer(grid.encode("ascii", "replace"), np.uint8).reshape(zone.known.shape) != ord("0")
+            zone.known |= tiles
+            zone.due |= tiles
+            zone.shared = True
+        if self.visit:
+            self.visit.unmerged |= self.visit.zone is zone
+            self.visit.undisturbed = False
 
     def _take_in(self, visit: Visit, states: States) -> None:
         """Tiles that no save can hold yet are surely a change, made at the last move or before it."""
@@ -118,7 +143,9 @@ class FogObserver(Observer):
         if self._troubled and visit.undisturbed and not (self._broken or self._refused):
             self._troubled, visit.resumed = False, True
             change = explored > zone.due
-        if not self._troubled:
+        if self._troubled:
+            visit.held_back.append(change)
+        else:
             zone.reveal(visit.active_at, change)
             if visit.changed_at is None and visit.undisturbed:
                 visit.changed_at = visit.active_at
@@ -144,13 +171,14 @@ class FogObserver(Observer):
         else:
             visit.zone.forget()
             visit.unmerged = False
-        around, states = self._sight(visit), visit.parse(reply)
+        around = visit.visible = self._sight(visit)
+        states, visit.held_back, visit.passed_by = visit.parse(reply), [], None
         facts["wipe"] = {"survivors": 0 if states is None else count(states == 1)}
         facts["wipe"]["pending"] = visit.changed_at is not None
         visit.changed_at = visit.saved_at = None
         # The player's surroundings may wait for the next move, and need not count as a change to save.
         visit.visible = np.zeros_like(around) if states is not None and not (states >= 2).any() else around
-        visit.explored, visit.states = visit.visible.copy(), None
+        visit.explored, visit.states = visit.visible & (not visit.own_sight), None
         if states is not None:
             visit.explored |= states == 1
             visit.zone.known |= states > 0
@@ -162,7 +190,7 @@ class FogObserver(Observer):
         if visit := self.visit:
             if visit.changed_at is not None:
                 facts["flush"] = {"wrote": bool(self._saves)}
-            visit.zone.flush()
+            visit.zone.flush([] if self._broken or self._refused else visit.held_back)
             visit.zone.outage |= self._troubled
         self.visit = None
 
@@ -185,7 +213,7 @@ class FogObserver(Observer):
     def _present(self, facts: Facts, reply: Reply, tiles: list[list[int]]) -> None:
         visit = self.visit
         assert visit
-        if not (reply.error or visit.states is None or visit.zone.unread_moves or visit.unmerged):
+        if not (reply.error or visit.states is None or visit.zone.unread_moves or visit.unmerged or visit.two_states):
             facts["look"] = {"states": [int(visit.states[y, x]) for x, y in tiles]}
 
     def _trouble(self) -> None:
@@ -193,6 +221,7 @@ class FogObserver(Observer):
         if visit := self.visit:
             visit.changed_at = None
             visit.zone.outage = True
+            visit.held_back += visit.zone.unflushed
             visit.zone.excuse_unsaved()
 
     def _compare(self, facts: Facts, reply: Reply, states: States | None) -> None:
@@ -202,11 +231,24 @@ class FogObserver(Observer):
             return
         if states is not None and visit.unmerged:
             visit.allow_late_tiles(states)
+        if states is not None and visit.own_sight:
+            # After a reset, nothing need be in sight until the next move.
+            if visit.rooms and not visit.two_states and visit.visible.any():
+                self._view(facts, visit, states)
+            visit.take_own_sight(states, self._sight(visit))
         expected = visit.expected
         facts["grid"] = visit.grid_facts(reply.result, states, expected)
         if states is not None:
             self.compared = expected, states
             self._take_in(visit, states)
+
+    def _view(self, facts: Facts, visit: Visit, states: States) -> None:
+        # Every usual shape holds the diamond that is one tile smaller.
+        own = self.setup.inputs["own_sight"]
+        shape, radius = ("diamond", max(visit.radius - 1, 0)) if own else (self.setup.params["shape"], visit.radius)
+        least = sight(shape, radius, visit.x, visit.y, *visit.zone.size)
+        if view := view_facts(states == 2, visit.rooms, visit.x, visit.y, visit.radius, least):
+            facts["view"], self.right_view = view
 
     def _after_saves(self, facts: Facts, reply: Reply, flushing: bool) -> None:
         facts["saved"] = {"times": self._saves}

@@ -1,6 +1,6 @@
 """One stay in a zone: what the grid should hold, and how a grid that was read differs from that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,14 @@ class Visit:
     visible: Tiles
     explored: Tiles
     """`visible` and `explored` are what the grid should hold."""
+    own_sight: bool
+    """`visible` is only the most that may be seen, until a grid says which part of it is."""
+    two_states: bool
+    passed_by: Tiles | None = None
+    """With `own_sight`, what may have been seen from places at which the grid was not read."""
+    rooms: list[list[int]] = field(default_factory=list)
+    held_back: list[Tiles] = field(default_factory=list)
+    """The changes that the store's failure excused. A flush owes them once it works again."""
     states: States | None = None
     """The last grid read."""
     undisturbed: bool = True
@@ -40,7 +48,23 @@ class Visit:
 
     @property
     def expected(self) -> States:
-        return self.explored.view(np.uint8) + self.visible.view(np.uint8)
+        return self.explored.view(np.uint8) + (self.visible & self.explored).view(np.uint8)
+
+    def look(self, visible: Tiles) -> None:
+        if not self.own_sight:
+            self.explored |= visible
+        elif self.zone.unread_moves:
+            self.passed_by = self.visible if self.passed_by is None else self.passed_by | self.visible
+        self.visible = visible
+
+    def take_own_sight(self, states: States, reach: Tiles) -> None:
+        """The first grid after a move says what is in sight, and a later one must say the same."""
+        if self.zone.unread_moves or self.states is None:
+            self.visible = reach & (states == 2)
+            self.explored |= self.visible
+        if self.passed_by is not None:
+            self.explored |= self.passed_by & (states > 0)
+            self.passed_by = None
 
     def parse(self, reply: Reply) -> States | None:
         """None unless there is one character for each tile."""
@@ -48,6 +72,8 @@ class Visit:
             return None
         characters = np.frombuffer(reply.result.encode("ascii", "replace"), np.uint8)
         states = characters.reshape(self.explored.shape) - ord("0")
+        if self.two_states:
+            states += (states == 1) & self.visible
         return states if states.max() <= ILLEGAL else np.minimum(states, ILLEGAL)
 
     def allow_late_tiles(self, states: States) -> None:

@@ -14,7 +14,7 @@ class Zone:
         self._ever = np.zeros((0, 0), bool)
         """Covers every size that the zone has had. `known` is a view of it."""
         self.sizes: set[tuple[int, int]] = set()
-        self.restarted = self.planted = self.was_reset = self.outage = False
+        self.restarted = self.planted = self.was_reset = self.outage = self.shared = False
         self.damage: str | None = None
         self.unread_moves = False
         """The player has moved since the grid was last read."""
@@ -64,7 +64,7 @@ class Zone:
     def wrong_in_save(self, tiles: Tiles) -> int:
         """Tiles that were never explored, and due tiles that it lacks."""
         invented = 0 if self.unsure or self.unread_moves else count(tiles > self.known)
-        return invented + (0 if self.damage else count(self.due > tiles))
+        return invented + (0 if self.damage or self.shared else count(self.due > tiles))
 
     def act(self, now: float) -> None:
         if now not in self._activity[-1:]:
@@ -76,8 +76,12 @@ class Zone:
             tiles = tiles | self._reveals.pop()[1]
         self._reveals.append((time, tiles))
 
-    def flush(self) -> None:
-        for _, tiles in self._reveals:
+    @property
+    def unflushed(self) -> list[Tiles]:
+        return [tiles for _, tiles in self._reveals]
+
+    def flush(self, more: list[Tiles]) -> None:
+        for tiles in self.unflushed + more:
             self.due |= tiles
         self.excuse_unsaved()
 
@@ -91,6 +95,7 @@ class Zone:
             "restarted": self.restarted,
             "planted": self.planted,
             "damage": self.damage,
+            "shared": self.shared,
             "was_reset": self.was_reset,
             "outage": self.outage or not readable,
             "tiles": count(loaded),
@@ -109,7 +114,7 @@ class Zone:
             # Tiles that only memory held while the store was failing can come back without having been stored.
             proven = loaded if self.restarted or not self.outage else loaded & self.due
             self.due = proven if self.damage else proven | (self.due & spawn)
-            self.damage, self.outage = None, False
+            self.damage, self.outage, self.shared = None, False, False
         self.restarted = self.planted = False
         return facts
 

@@ -1,6 +1,7 @@
 // The adapter base of the `fog` suite.
 
 import { PagelessAdapter } from "./no-page.mjs";
+import { fromWire } from "./store.mjs";
 
 const ZERO = 48;
 const NO_DIGIT = 63;
@@ -13,6 +14,7 @@ const EACH_BYTE = 0x01010101;
  *   seed is a decimal string.
  * - `move({x, y})`, `setRadius({radius})`, `reset()` and `leave()`.
  * - `hide()`, with that capability: the game goes to the background, where it may be killed.
+ * - `setWalls({tiles})`, with the capability `walls`: until the zone is left, each [x, y] blocks sight.
  * - `read()`: every tile's state, as one array row by row, or as an array of rows.
  * - `present({x, y})`: `{alpha, entity}`, the overlay's alpha on this tile and whether an entity there is shown.
  */
@@ -26,6 +28,13 @@ export class FogAdapter extends PagelessAdapter {
 
   /** The game is closing, inside a zone or not. */
   close() {}
+
+  storeChanged({ values }) {
+    for (const [key, value] of Object.entries(values)) {
+      if (value === null) this.store.delete(fromWire(key));
+      else this.store.set(fromWire(key), fromWire(value));
+    }
+  }
 
   async serveEnter(args) {
     await this.enter(args);

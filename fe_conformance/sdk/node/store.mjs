@@ -5,7 +5,7 @@
 const SHIFT = 0x10f800 - 0xd800;
 const shifted = (units) => String.fromCodePoint(...units.split("").map((unit) => unit.charCodeAt(0) + SHIFT));
 const toWire = (text) => text.replace(/[\ud800-\udfff\u{10f800}-\u{10ffff}]/gu, shifted);
-const fromWire = (text) =>
+export const fromWire = (text) =>
   text.replace(/[\u{10f800}-\u{10ffff}]/gu, (it) => String.fromCharCode(it.codePointAt(0) - SHIFT));
 
 /** Text by key. It throws what a browser's `localStorage` would when it is full or switched off. */

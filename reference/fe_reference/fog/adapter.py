@@ -9,7 +9,7 @@ _OPTIONS = [field.name for field in dataclasses.fields(Options)]
 
 
 class ReferenceFog(FogAdapter):
-    capabilities = ("format", "presentation", "hide")
+    capabilities = ("format", "presentation", "hide", "walls", "shared-store")
     fog_class = WarFog
 
     def start(self) -> None:
@@ -24,6 +24,9 @@ class ReferenceFog(FogAdapter):
 
     def set_radius(self, radius: int) -> None:
         self.fog.set_radius(radius)
+
+    def set_walls(self, tiles: list[list[int]]) -> None:
+        self.fog.set_walls((x, y) for x, y in tiles)
 
     def reset(self) -> None:
         self.fog.reset()

@@ -19,18 +19,49 @@ def shape_rows(shape: str, radius: int) -> tuple[Row, ...]:
     return tuple((dy, reach(dy)) for dy in range(-radius, radius + 1))
 
 
+@cache
+def _between(dx: int, dy: int) -> list[tuple[int, int]]:
+    steps = max(abs(dx), abs(dy))
+    return [(round(dx * step / steps), round(dy * step / steps)) for step in range(1, steps)]
+
+
 class Grid:
     def __init__(self, width: int, height: int, shape: str) -> None:
         self.width, self.height, self.shape = width, height, shape
         self.tiles = bytearray(width * height)
+        self.walls: frozenset[tuple[int, int]] = frozenset()
+        self._lit: list[int] = []
+        """Among walls, the tiles in sight."""
         self._runs = {state: memoryview(bytes([state]) * width) for state in (EXPLORED, VISIBLE)}
         self._sight: tuple[int, int, tuple[Row, ...]] = (0, 0, ())
 
     def look_from(self, x: float, y: float, radius: int) -> bool:
         """Moves the visible shape. Tells whether any tile was seen for the first time."""
         self.paint(*self._sight, EXPLORED)
+        if self.walls or self._lit:
+            return self._look_among_walls(math.floor(x), math.floor(y), radius)
         self._sight = math.floor(x), math.floor(y), self.rows(radius)
         return self.paint(*self._sight, VISIBLE)
+
+    def _look_among_walls(self, x: int, y: int, radius: int) -> bool:
+        tiles, self._sight = self.tiles, (0, 0, ())
+        for at in self._lit:
+            tiles[at] = EXPLORED
+        self._lit = [
+            (y + dy) * self.width + x + dx
+            for dy, reach in self.rows(radius)
+            if 0 <= y + dy < self.height
+            for dx in range(max(-reach, -x), min(reach + 1, self.width - x))
+            if self.in_line(x, y, dx, dy)
+        ]
+        discovered = not all(tiles[at] for at in self._lit)
+        for at in self._lit:
+            tiles[at] = VISIBLE
+        return discovered
+
+    def in_line(self, x: int, y: int, dx: int, dy: int) -> bool:
+        """Whether no wall stands between a tile and the one this far from it."""
+        return self.walls.isdisjoint([(x + across, y + down) for across, down in _between(dx, dy)])
 
     def rows(self, radius: int) -> tuple[Row, ...]:
         return shape_rows(self.shape, radius)

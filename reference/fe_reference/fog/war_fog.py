@@ -1,6 +1,6 @@
 """The fog of the zone that the player is in, kept in step with a store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -37,8 +37,10 @@ class WarFog:
         self.saver = self.saver_class(timers, self.save, self.options.debounce_ms, self.options.max_loss_ms)
         self.grid = self.grid_class(0, 0, self.options.shape)
         self.key = ""
-        self.unread = False
-        """The store may hold tiles that this grid lacks, so it must be read before it is written."""
+        self.known_save: str | None = None
+        """The save as this game last read or wrote it. Any other holds tiles that the grid may lack."""
+        self.outdated = False
+        """A reset could not remove the save, so it is to be replaced and not merged."""
         self._x = self._y = 0.0
         self._radius = 0
 
@@ -46,6 +48,7 @@ class WarFog:
         self.leave()
         self.key = self.key_of(zone, seed)
         self.grid = self.grid_class(width, height, self.options.shape)
+        self.known_save, self.outdated = None, False
         self.load()
         self._radius = radius
         self.move(x, y)
@@ -59,6 +62,10 @@ class WarFog:
         self._radius = radius
         self.move(self._x, self._y)
 
+    def set_walls(self, tiles: Iterable[tuple[int, int]]) -> None:
+        self.grid.walls = frozenset(tiles)
+        self.move(self._x, self._y)
+
     def leave(self) -> None:
         """Call it when the game closes, too."""
         self.saver.flush()
@@ -66,8 +73,9 @@ class WarFog:
 
     def reset(self) -> None:
         self.saver.cancel()
+        walls = self.grid.walls
         self.grid = self.grid_class(self.grid.width, self.grid.height, self.options.shape)
-        self.unread = False
+        self.grid.walls = walls
         self.erase()
         self.move(self._x, self._y)
 
@@ -86,30 +94,31 @@ class WarFog:
     def decode(self, text: str) -> bytes | None:
         return codec.decode(text, self.grid.width, self.grid.height)
 
-    def load(self) -> None:
+    def load(self) -> bool:
+        """Merges the save into the grid. Tells whether it could be read."""
         try:
             text = self.store.get(self.key)
         except OSError:
-            self.unread = True
-            return
-        self.unread = False
-        if text and (explored := self.decode(text)):
+            return False
+        if text and text != self.known_save and (explored := self.decode(text)):
             self.grid.merge(explored)
+        self.known_save = text
+        return True
 
     def save(self) -> bool:
-        if self.unread:
-            self.load()
-        if self.unread:
+        # The first read may have failed, or a game in another tab may have saved since.
+        if not (self.outdated or self.load()):
             return False
         try:
-            self.store.set(self.key, self.encode())
+            self.store.set(self.key, text := self.encode())
         except OSError:
             return False
+        self.known_save, self.outdated = text, False
         return True
 
     def erase(self) -> None:
         try:
             self.store.remove(self.key)
         except OSError:
-            # The next save replaces it instead.
+            self.outdated = True
             self.saver.changed()

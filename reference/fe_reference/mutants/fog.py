@@ -19,7 +19,7 @@ def faulty(name: str, *breaks: str, keeps_format: bool = True) -> Callable[[Part
     def register(part: PartT) -> PartT:
         slot = "grid_class" if issubclass(part, Grid) else "saver_class"
         fog = part if issubclass(part, WarFog) else type("Fog", (WarFog,), {slot: part})
-        claims = ReferenceFog.capabilities if keeps_format else ("presentation", "hide")
+        claims = [it for it in ReferenceFog.capabilities if keeps_format or it != "format"]
         members = {"__doc__": part.__doc__, "fog_class": fog, "capabilities": claims}
         mutant(name, *breaks)(type(part.__name__, (ReferenceFog,), members))
         return part
@@ -243,7 +243,7 @@ class StoreErrorEscapes(WarFog):
     """Does not catch a failed write."""
 
     def save(self) -> bool:
-        if not self.unread:
+        if self.load():
             self.store.set(self.key, self.encode())
             return True
         return super().save()
@@ -253,9 +253,9 @@ class StoreErrorEscapes(WarFog):
 class OverwritesUnreadSave(WarFog):
     """Takes a failed read for a missing save."""
 
-    def load(self) -> None:
+    def load(self) -> bool:
         super().load()
-        self.unread = False
+        return True
 
 
 @faulty("fog.gives-up-saving", "fog.store_failure")
@@ -283,3 +283,53 @@ class EntitiesInFog(WarFog):
 
     def shows_entity_at(self, x: int, y: int) -> bool:
         return self.grid.tiles[y * self.grid.width + x] != UNEXPLORED
+
+
+@faulty("fog.short-names", "fog.isolation", keeps_format=False)
+class ShortNames(WarFog):
+    """Cuts a zone's name at 32 characters."""
+
+    def key_of(self, zone: str, seed: str) -> str:
+        return super().key_of(zone[:32], seed)
+
+
+@faulty("fog.saves-run-out", "fog.debounce")
+class SavesRunOut(WarFog):
+    """Stops saving after 32 saves in one visit."""
+
+    def enter(self, zone: str, seed: str, width: int, height: int, x: float, y: float, radius: int) -> None:
+        self.left = 32
+        super().enter(zone, seed, width, height, x, y, radius)
+
+    def save(self) -> bool:
+        self.left -= 1
+        return self.left < 0 or super().save()
+
+
+@faulty("fog.forgets-refused-save", "fog.store_failure")
+class ForgetsRefusedSave(WarFog):
+    """Takes a refused save for done, so a flush with no further change writes nothing."""
+
+    def save(self) -> bool:
+        super().save()
+        return True
+
+
+@faulty("fog.last-tab-wins", "fog.two_games")
+class LastTabWins(WarFog):
+    """Reads the save once a visit, and so writes over what another game has saved since."""
+
+    grid_read: Grid | None = None
+
+    def load(self) -> bool:
+        if self.grid_read is not self.grid and super().load():
+            self.grid_read = self.grid
+        return self.grid_read is self.grid
+
+
+@faulty("fog.sees-through-walls", "fog.walls")
+class SeesThroughWalls(Grid):
+    """Looks for a wall only on the tile next to the one in question."""
+
+    def in_line(self, x: int, y: int, dx: int, dy: int) -> bool:
+        return (x + dx - (dx > 0) + (dx < 0), y + dy - (dy > 0) + (dy < 0)) not in self.walls

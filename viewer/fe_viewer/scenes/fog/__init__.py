@@ -8,6 +8,7 @@ from fe_conformance.engine.cases import Case, Played
 from fe_conformance.observers.fog.observer import FogObserver
 from fe_conformance.observers.fog.oracle import decode_save
 from fe_conformance.observers.fog.visit import States
+from fe_conformance.observers.fog.walls import wall_tiles
 from fe_viewer.inspection import blamed
 from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.fog.clock import Event, draw_clock, events_of, stretch_at
@@ -60,7 +61,7 @@ class FogScene(Scene[FogObserver, Note]):
     @cached_property
     def _about_the_store(self) -> bool:
         """Decided for the whole case, so that the panels stay put from step to step."""
-        return not self._blamed & {"grid", "load", "look", "tile", "save", "wipe"}
+        return not self._blamed & {"grid", "load", "look", "tile", "view", "save", "wipe"}
 
     @cached_property
     def _crops(self) -> dict[tuple[int, int], tuple[slice, slice]]:
@@ -99,7 +100,10 @@ class FogScene(Scene[FogObserver, Note]):
             room = panel(canvas, box, "What the player has seen" if self._about_the_store else "Expected").inset(4)
             grids = [grid(canvas, room, paint(tiles, _COLOURS), lambda x, y: _tip(columns, rows, x, y, tiles[y, x]))]
             _name_tiles(canvas, grids[0], tiles)
+        walls = [(x - columns.start, y - rows.start) for x, y in wall_tiles(ground.rooms)]
         for drawn in grids:
+            for x, y in filter(lambda at: Box(0, 0, grids[0].columns, grids[0].rows).holds(*at), walls):
+                canvas.hatch(drawn.cell(x, y), MUTED)
             player = drawn.cell(ground.x - columns.start, ground.y - rows.start).centre
             if drawn.box.holds(*player):
                 canvas.circle(player, 4, GREEN, WHITE)
@@ -107,7 +111,15 @@ class FogScene(Scene[FogObserver, Note]):
         whereabouts = (
             "player" if on_map or self._about_the_store else f"player, off the map at ({ground.x}, {ground.y})"
         )
-        legend(canvas, key, [*((_COLOURS[state], STATES[state]) for state in shown), (GREEN, whereabouts)])
+        legend(
+            canvas,
+            key,
+            [
+                *((_COLOURS[state], STATES[state]) for state in shown),
+                (GREEN, whereabouts),
+                *[(MUTED, "hatched: wall")] * bool(walls),
+            ],
+        )
         if not self._about_the_store:
             where = f"{ground.name}, {ground.size[0]}x{ground.size[1]}"
             if (grids[0].columns, grids[0].rows) != ground.size:

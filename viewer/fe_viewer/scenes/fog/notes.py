@@ -23,6 +23,7 @@ class Ground(NamedTuple):
     x: int
     y: int
     area: tuple[int, int, int, int] | None
+    rooms: list[list[int]]
     read: bool
     packed: bytes
     """For each tile, two bits of the expected state, two of the actual one, and whether it is unsaved."""
@@ -75,6 +76,8 @@ class NoteTaker:
             if load["lost"] or load["lost_age_ms"]:
                 explored |= should
             expected = (explored | around).astype(np.uint8) + around
+        elif (view := observer.right_view) is not None:
+            expected = np.where(view, 2, expected * (expected != 2)).astype(np.uint8)
         elif played.op == "reset":
             expected = expected * sight(observer.setup.params["shape"], visit.radius, visit.x, visit.y, *size)
         if played.op == "enter" or self._saved is None:
@@ -87,4 +90,4 @@ class NoteTaker:
         zone, seed = next(name for name, zone in observer.zones.items() if zone is visit.zone)
         place = math.floor(visit.x), math.floor(visit.y)
         packed = zlib.compress(tiles.tobytes(), 1)
-        return Ground(f'"{zone}" seed {seed}', size, *place, bounds(tiles > 0), actual is not None, packed)
+        return Ground(f'"{zone}" seed {seed}', size, *place, bounds(tiles > 0), visit.rooms, actual is not None, packed)
