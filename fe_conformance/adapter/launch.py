@@ -37,11 +37,12 @@ def plan_launch(adapter: AdapterSettings, settings: Settings, *, debug: bool = F
     if not cwd.is_dir():
         raise UserError(f"The adapter's working folder, {cwd}, does not exist.")
     env = adapter.env | {"FE_CONFORMANCE_NODE_SDK": (SDK / "node" / "index.mjs").as_uri()}
+    env |= {"FE_CONFORMANCE_GODOT_SDK": str(SDK / "godot")}
     env |= system_clock.variables(env) if adapter.faketime else {}
     # Someone at a debugger's prompt takes as long as they like.
     timeout, startup = (float("inf"),) * 2 if debug else (settings.timeout, settings.startup_timeout)
     if adapter.command:
-        argv = [_program(adapter.command[0], cwd, env), *adapter.command[1:]]
+        argv = [find_program(adapter.command[0], cwd, env), *adapter.command[1:]]
     elif adapter.page:
         if not (cwd / adapter.page).is_file():
             raise UserError(f"The page {cwd / adapter.page} does not exist.")
@@ -50,8 +51,12 @@ def plan_launch(adapter: AdapterSettings, settings: Settings, *, debug: bool = F
     elif adapter.shipped:
         argv = [sys.executable, "-P", "-m", "fe_reference", adapter.impl.removeprefix("reference").lstrip(":")]
     else:
-        python = _program(adapter.python, cwd, env) if adapter.python else sys.executable
+        python = find_program(adapter.python, cwd, env) if adapter.python else sys.executable
         argv = [python, str(SDK / "launcher.py"), _python_target(adapter.impl, cwd), str(cwd)]
+    if adapter.transport == "loopback":
+        if not adapter.command:
+            raise UserError("`transport: loopback` is for an adapter that is started with `command`.")
+        argv = [sys.executable, "-I", "-S", str(Path(__file__).with_name("loopback.py")), *argv]
     # Only the reference moves: a user's Python code may open its assets by relative paths, as it does in the game.
     limits = timeout, startup, settings.line_limit
     return Launch(
@@ -75,7 +80,7 @@ def _python_target(impl: str, cwd: Path) -> str:
     return impl
 
 
-def _program(name: str, cwd: Path, env: dict[str, str]) -> str:
+def find_program(name: str, cwd: Path, env: dict[str, str]) -> str:
     # Not resolved: a virtual environment's interpreter is a link, and works only under its own name.
     found = shutil.which(cwd / name if os.path.dirname(name) else name, path=env.get("PATH"))
     if found is None:

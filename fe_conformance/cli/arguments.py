@@ -136,9 +136,10 @@ COMMANDS = {
         _value(
             "folder", "DIR", "Default: the suite's name. No file is overwritten.", type=Path, nargs="?", default=None
         ),
-        _value("--suite", "NAME", "The shipped suite to plug in to."),
+        _value("--suite", "NAME", "The suite to plug in to."),
         _value("--new-suite", "NAME", "Start a suite of your own, with its spec and mutants."),
-        _value("--lang", "python|node|browser", "The adapter's language. Default: python."),
+        _value("--lang", "NAME", "The adapter's language: python (default), node, browser, csharp or rust."),
+        _SPECS,
     ),
     "doctor": Command(
         "doctor:doctor",

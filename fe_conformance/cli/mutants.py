@@ -7,6 +7,7 @@ import msgspec
 
 from fe_conformance.cli.progress import run_with_progress
 from fe_conformance.cli.settings import load_config
+from fe_conformance.engine.build import build_adapters
 from fe_conformance.engine.cases import save_case
 from fe_conformance.engine.hunt import Catch
 from fe_conformance.engine.job import Job, Mutant, plan_job
@@ -29,6 +30,7 @@ def mutants(*, names: Sequence[str] = (), out: Path | None = None, as_json: bool
     if not known:
         raise UserError("These suites have no mutants.")
     job.mutants = [known[name] for name in dict.fromkeys(names or known)]
+    build_adapters([job.settings.mutants[it.name] for it in job.mutants if it.name in job.settings.mutants], catalog)
     results = run_with_progress(job, catalog).results
     catches = sorted(
         (msgspec.json.decode(it, type=Catch) for it in results), key=lambda it: job.mutants.index(it.mutant)

@@ -5,6 +5,7 @@ import msgspec
 
 from fe_conformance.cli.last_run import failed_cases, last_report
 from fe_conformance.cli.settings import load_config
+from fe_conformance.engine.build import build_adapters
 from fe_conformance.engine.cases import Case, load_case
 from fe_conformance.engine.causes import Failure, group_by_cause
 from fe_conformance.engine.job import Job, check_case
@@ -34,6 +35,7 @@ def run_again(case: Case, path: Path, config: Config, *, debug: bool = False) ->
                 raise node.error(f"{suite.name} has no param {param!r}. {suggest(param, suite.params)}")
             check_value(node, suite.params[param], param)
             params[param] = node.value
+    build_adapters([config.settings.adapter_for(suite.name)], catalog)
     job = Job(config.settings, sources, {}, {}, [])
     return replay_case(msgspec.structs.replace(case, params=params), job, catalog, debug=debug)
 

@@ -1,18 +1,22 @@
 """Checks an adapter's plumbing, so that a fault in it is not mistaken for a fault in the engine."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from fe_conformance.adapter.child import Handshake
 from fe_conformance.adapter.link import AdapterLink
+from fe_conformance.adapter.scratch import scratch_folder
 from fe_conformance.disk.watch import why_not_the_kernel
+from fe_conformance.engine.conversation import PROBE, asking_for_probe, converse
 from fe_conformance.engine.generate import Cases, reason_to_skip
 from fe_conformance.engine.judge import Judge
 from fe_conformance.engine.play import Play
 from fe_conformance.engine.runner import Runner
 from fe_conformance.engine.target import Target
 from fe_conformance.errors import AdapterFault, suggest
+from fe_conformance.spec.model import Suite
 from fe_conformance.spec.schemas import brief
 from fe_conformance.steps import Step
 
@@ -35,6 +39,7 @@ def examine(runner: Runner) -> Iterator[Note]:
         label = runner.job.settings.adapter_for(suites[0]).label
         try:
             yield from _examine_adapter(runner, suites, label)
+            yield from _examine_sdk(link, [runner.catalog.suite(it) for it in suites], label)
             if link.exits_on_eof(_EXIT_SECONDS):
                 yield Note("ok", f"{label} exits when its input closes.")
             else:
@@ -59,6 +64,20 @@ def _examine_adapter(runner: Runner, suites: list[str], label: str) -> Iterator[
                 yield from _examine_target(runner, link, target)
     if not claimed:
         yield Note("problem", f"{label} claims none of: {', '.join(suites)}. Add a claim to its handshake.")
+
+
+def _examine_sdk(link: AdapterLink, suites: list[Suite], label: str) -> Iterator[Note]:
+    """An adapter that was written with no SDK has no probe, and may not even like being asked for one."""
+    with scratch_folder() as scratch, contextlib.closing(AdapterLink(link.launch, scratch)) as other:
+        try:
+            claims = other.greet(asking_for_probe(suites)).claims
+        except AdapterFault:
+            return
+        parts = dict(converse(other.child, [op for it in claims if it.suite == PROBE for op in it.operations]))
+        other.kill()
+    if sound := [name for name, problem in parts.items() if not problem]:
+        yield Note("ok", f"{label} has an SDK that is sound in its {', '.join(sound)}.")
+    yield from (Note("problem", f"{label}, in its SDK's {name}: {it}", other.log) for name, it in parts.items() if it)
 
 
 def _unknown_names(runner: Runner, handshake: Handshake) -> Iterator[Note]:
@@ -107,6 +126,12 @@ def _examine_target(runner: Runner, link: AdapterLink, target: Target) -> Iterat
         )
     if target.suite.directory:
         yield _disk_watch(link.disk.source, name)
+    if "store" in target.suite.hosts and _ignores_kept_store(link, target, plays):
+        yield Note(
+            "note",
+            f"{name} gave the same replies with a kept store as with an empty one. "
+            "Does `begin` fill the new store from `kept.store`, and does the engine read it?",
+        )
     yield _fresh_state(link, target, judge, plays, name)
 
 
@@ -120,6 +145,26 @@ def _disk_watch(source: str, name: str) -> Note:
             f"{name} has its file calls told by the SDK's wrappers, which miss native code and other programs. {why}",
         )
     return Note("note", f"{name} has no watch on its file calls, so what needs a fault at one cannot pass. {why}")
+
+
+def _ignores_kept_store(link: AdapterLink, target: Target, plays: list[Play]) -> bool:
+    """Whether steps that wrote to the store go just the same when they start from what they wrote."""
+    operations, ignored = target.suite.operations, False
+    for play in plays:
+        own = itertools.takewhile(
+            lambda it: operations[it.op].by == "adapter" and not operations[it.op].sends, play.steps
+        )
+        steps, runs, store = list(own), [], dict[str, str]()
+        for _ in range(2):
+            link.open_case()
+            link.child.flush()
+            link.take(None)
+            runs.append([link.begin({"now": 0, "store": store}), *(link.call(it.op, it.args) for it in steps)])
+            store = {it[2]: it[3] for reply in runs[0] for it in reply.effects if it[0] == "write"}
+        if any((a.result, a.error, a.effects) != (b.result, b.error, b.effects) for a, b in zip(*runs, strict=True)):
+            return False
+        ignored |= bool(store)
+    return ignored
 
 
 def _has_effects(play: Play) -> bool:

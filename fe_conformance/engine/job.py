@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from fe_conformance.engine.build import build_adapters
 from fe_conformance.engine.cases import Case, load_case
 from fe_conformance.engine.review import upgrade
 from fe_conformance.errors import UserError, suggest
@@ -87,6 +88,7 @@ def plan_job(config: Config) -> tuple[Job, Catalog]:
     for path, case in regressions.items():
         check_case(case, path, catalog)
     selected = {suite: profiles for suite, profiles in params.items() if profiles}
+    build_adapters(map(settings.adapter_for, selected), catalog)
     return Job(settings, sources, selected, cases | regressions, list(regressions)), catalog
 
 

@@ -157,6 +157,9 @@ def _operation(operation: Operation) -> Iterator[str]:
     needs = f" It needs {', '.join(operation.needs)}." if operation.needs else ""
     yield from (f"### `{operation.name}`", "", operation.about.strip() + needs, "")
     yield from _values("Argument", operation.args if operation.sends is None else operation.sends)
+    if operation.sends is not None and operation.args:
+        yield from ("The harness makes those from the step's own arguments, which a scenario writes:", "")
+        yield from _values("In a step", operation.args)
     if operation.result is not None:
         yield from (f"Result: {_type(operation.result)}. {_about(operation.result)}".strip(), "")
     yield from markdown_table(["Error", "About"], ([f"`{name}`", about] for name, about in operation.errors.items()))

@@ -84,7 +84,12 @@ class Loop:
         self._stop()
 
     def _greet(self, find: Finder, name: str, suites: dict[str, list[str]]) -> None:
-        self._classes = list(find(list(suites)))
+        if "sdk.probe" in suites:
+            from fe_conformance.sdk.probe import Probe
+
+            self._classes = [Probe]
+        else:
+            self._classes = list(find(list(suites)))
         claims = [kind.claim(suites.get(kind.suite, [])) for kind in self._classes]
         self._write(_encode({"protocol": PROTOCOL, "name": name, "claims": claims}))
 

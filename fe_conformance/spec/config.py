@@ -25,6 +25,15 @@ def is_shipped(impl: str) -> bool:
     return impl == "reference" or impl.startswith(("reference:", "mutant:"))
 
 
+class Build(Struct, frozen=True):
+    command: list[str]
+    sources: list[str] = []
+    """With none, the command runs every time, and finds out for itself what has changed."""
+    makes: str = ""
+    stubs: dict[str, str] = {}
+    """The file to generate, by suite."""
+
+
 class AdapterSettings(Struct, frozen=True):
     impl: str = "reference"
     command: list[str] = []
@@ -33,6 +42,8 @@ class AdapterSettings(Struct, frozen=True):
     cwd: str = "."
     env: dict[str, str] = {}
     faketime: bool = False
+    build: Build | None = None
+    transport: Literal["stdio", "loopback"] = "stdio"
 
     @property
     def label(self) -> str:
@@ -194,7 +205,7 @@ class Config:
         if adapters and not named and not any(map(shared.get, _WAYS_TO_NAME)):
             values["suites"] = values.get("suites") or list(adapters)
         if any(shared.get(key) != value for key, value in named.items()):
-            shared, adapters = _adapter(named, named, shared, folder) | {"cwd": "."}, {}
+            shared, adapters = _adapter(named, named, shared, folder) | {"cwd": ".", "build": None}, {}
             values.pop("name", None)
             if is_shipped(named.get("impl", "")):
                 # These describe the user's engine.
@@ -239,8 +250,10 @@ def _rebased(file: Json, folder: Path) -> Json:
 def _adapter(values: Json, given: Json, inherited: Json, folder: Path) -> Json:
     """`given` holds the same `values` as they were typed."""
     if not given.keys().isdisjoint(_WAYS_TO_NAME):
-        inherited = {key: value for key, value in inherited.items() if key not in _WAYS_TO_NAME} | {"impl": ""}
-    own = {key: given[key] for key in (*_WAYS_TO_NAME, "python") if key in given}
+        # Another command is most likely the same program with other arguments.
+        dropped = (*_WAYS_TO_NAME, *(() if "command" in given else ("build", "transport")))
+        inherited = {key: value for key, value in inherited.items() if key not in dropped} | {"impl": ""}
+    own = {key: given[key] for key in (*_WAYS_TO_NAME, "python", "build", "transport") if key in given}
     own |= {"faketime": values["faketime"]} if "faketime" in values else {}
     cwd = _under(folder, given["cwd"]) if "cwd" in given else inherited["cwd"]
     return inherited | own | {"cwd": cwd, "env": inherited.get("env", {}) | given.get("env", {})}

@@ -262,7 +262,7 @@ def test_the_page_opens_in_chromium(hostile):
         (["replay", "edited.json"], "step 1, 'move', does not fit"),
         (["compare", "foreign.json"], "not a report file"),
         (["init", ".", "--suite", "fog"], "nothing was written"),
-        (["init", "x", "--suite", "fog", "--lang", "rust"], "no SDK"),
+        (["init", "x", "--suite", "fog", "--lang", "cobol"], "no SDK"),
     ],
 )
 def test_a_wrong_call_gets_one_message(args, message, tmp_path):

@@ -32,6 +32,11 @@ export class Dispatcher {
     this.#escaped ??= { error };
   };
 
+  /** Serves this class in place of the adapter's own. */
+  use(kind) {
+    this.#classes = [kind];
+  }
+
   handshake(suites) {
     return { protocol: PROTOCOL, claims: this.#classes.map((kind) => kind.claim(suites[kind.suite] ?? [])) };
   }

@@ -25,6 +25,7 @@ class Loop extends Dispatcher {
     process.on("beforeExit", () => this.#giveUp?.(new Error(STALLED)));
     for (let line; (line = this.#requests.read()) !== null; ) {
       const { id, op, args } = JSON.parse(line);
+      if (op === "hello" && "sdk.probe" in args.suites) this.use((await import("./probe.mjs")).Probe);
       if (op === "hello") writeLine(JSON.stringify({ ...this.handshake(args.suites), prefix: PREFIX }));
       else writeLine(PREFIX + (await this.reply(id, op, args)));
     }

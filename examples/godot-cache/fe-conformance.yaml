@@ -1,0 +1,4 @@
+name: godot-cache
+command: [godot3-server, --script, adapter.gd]
+transport: loopback
+suites: [cache]
