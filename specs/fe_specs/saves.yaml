@@ -44,6 +44,7 @@ define:
   flush_ms: capabilities.get('autosave', {}).get('flush_ms', 0)
   ripe(slot): "[at for at, it in enumerate(timeline.get(slot, [])) if it[0] + flush_ms <= clock.now]"
   text: repeated(str(between(0, 99999)) + ' ', pick([1, 1, 150, 1500]))
+  openings: "{'none': 'A', 'kill': 'After a kill, a', 'power': 'After a power cut, a', 'fault': 'After a failed file call, a'}"
   odd_texts: ["", " a ", "a\nb\r\nc\r", "\0", "\ufeffa", "null", "\"'\\", "é世😀", "007", "\x1a\u2028"]
   odd_names: [[".", ".."], ["../a", "a"], ["../../../a", "b/../a"], ["..\\a", "a:b"], ["con", "nul"], [" ", "a\nb"]]
 
@@ -109,7 +110,8 @@ invariants:
     assert: right
     counts_when: op == 'load'
     fails_as: &wrong >-
-      {words(op + ' ' + str([args.get('slot', 'every slot')])[1:-1])} gave {words(said({'result': result, 'error': error}))}{words(', and
+      {words(openings[next.trouble])} {words(op)}{words(' of slot ' + str([args.slot])[1:-1] if 'slot' in args else '')}
+      gave {words(said({'result': result, 'error': error}))}{words(', and
       may give only ' + str(of(now, args.slot))[1:-1][:80] if op == 'load' else '')}.
   - id: saves.isolation
     says: Slots never share a state, however alike their names, and no name leads out of the directory.

@@ -1,7 +1,8 @@
 """The disk host's account of a step: the calls in order, where the crash came, what it lost, and the files left."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
+
+from msgspec import Meta
 
 from fe_viewer.toolkit import words
 from fe_viewer.toolkit.box import Box
@@ -9,7 +10,30 @@ from fe_viewer.toolkit.canvas import Canvas
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GOOD, GREY, INK, MUTED, PAPER, WHITE, tint
 from fe_viewer.toolkit.panels import ROW, around, panel, table
 
-Trace = Mapping[str, Any]
+Number = Annotated[int, Meta(ge=0, le=1 << 62)]
+
+
+class Call(TypedDict):
+    number: Number
+    kind: str
+    path: str
+    target: NotRequired[str]
+    offset: NotRequired[Number]
+    size: NotRequired[Number]
+    how: NotRequired[str]
+    process: NotRequired[Number]
+    fate: NotRequired[str]
+
+
+class Trace(TypedDict):
+    calls: list[Call]
+    count: Number
+    at: Number | None
+    files: dict[str, Number] | None
+    file_count: Number
+    event: NotRequired[str]
+    advice: NotRequired[str]
+
 
 _FATES = {"lost": "lost", "zeros": "left as zeros", "head": "torn: only its start", "tail": "torn: only its end"}
 _EVENTS = {"kill": "The process is killed", "power cut": "The power is cut"}
@@ -52,11 +76,11 @@ def _calls(canvas: Canvas, box: Box, trace: Trace) -> None:
             canvas.label(strip.inset(6, 0), row, MUTED, size=12)
 
 
-def _rows(trace: Trace) -> list[Trace | str]:
-    rows: list[Trace | str] = []
+def _rows(trace: Trace) -> list[Call | str]:
+    rows: list[Call | str] = []
     event, last = _EVENTS.get(trace.get("event", "")), 0
     for call in trace["calls"]:
-        if event and call["number"] > trace["at"]:
+        if event and call["number"] > (trace["at"] or 0):
             rows.append(event)
             event = None
         rows += ["…"] * (call["number"] > last + 1) + [call]
@@ -64,12 +88,12 @@ def _rows(trace: Trace) -> list[Trace | str]:
     return rows + ["…"] * (last < trace["count"]) + ([event] if event else [])
 
 
-def _thinned(rows: list[Trace | str], wanted: list[int], room: int) -> list[Trace | str]:
+def _thinned(rows: list[Call | str], wanted: list[int], room: int) -> list[Call | str]:
     """As many rows round each wanted one as fit, with an ellipsis for each gap."""
     for width in range(room, 0, -1):
         for count in range(len(wanted), 0, -1) if width == 1 else [len(wanted)]:
             kept = {index for it in wanted[:count] for index in around(it, len(rows), width)}
-            shown: list[Trace | str] = []
+            shown: list[Call | str] = []
             for index, row in enumerate(rows):
                 row = row if index in kept else "…"
                 if row != "…" or shown[-1:] != ["…"]:
@@ -79,9 +103,9 @@ def _thinned(rows: list[Trace | str], wanted: list[int], room: int) -> list[Trac
     return [rows[wanted[0]]]
 
 
-def _call(canvas: Canvas, strip: Box, call: Trace, trace: Trace, striped: bool) -> None:
-    failed = trace.get("event") == "failure" and call["number"] == trace["at"] + 1
-    unmade = trace.get("event") in _EVENTS and call["number"] > trace["at"]
+def _call(canvas: Canvas, strip: Box, call: Call, trace: Trace, striped: bool) -> None:
+    failed = trace.get("event") == "failure" and call["number"] == (trace["at"] or 0) + 1
+    unmade = trace.get("event") in _EVENTS and call["number"] > (trace["at"] or 0)
     verdict = "made to fail" if failed else "never made" if unmade else _FATES.get(call.get("fate", ""), "")
     if verdict and not unmade:
         canvas.rect(strip, tint(FAULT))
@@ -97,13 +121,14 @@ def _call(canvas: Canvas, strip: Box, call: Trace, trace: Trace, striped: bool) 
     canvas.label(rest.cut_right(used)[1], _subject(call), ink, size=12)
 
 
-def _subject(call: Trace) -> str:
-    path: str = call["path"]
-    text = {".": "the directory", "*": "everything"}.get(path, path)
+def _subject(call: Call) -> str:
+    text = {".": "the directory", "*": "everything"}.get(call["path"], call["path"])
     if "target" in call:
         text += f" → {call['target']}"
     elif call["kind"] == "write":
-        text += f", {words.size(call['size'])} at {call['offset']:,}" + " through mmap" * (call.get("how") == "mapped")
+        text += f", {words.size(call.get('size', 0))} at {call.get('offset', 0):,}" + " through mmap" * (
+            call.get("how") == "mapped"
+        )
     elif call["kind"] == "truncate":
-        text += f", to {words.size(call['size'])}"
+        text += f", to {words.size(call.get('size', 0))}"
     return f"process {call['process'] + 1}: {text}" if "process" in call else text

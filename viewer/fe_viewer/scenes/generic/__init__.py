@@ -18,7 +18,7 @@ _CHARTED_STEPS = 30
 _CLOCK_HEIGHT = 110
 _DISK_HEIGHT = 250
 # These have panels of their own.
-_HOSTS = ("clock", "store", "process")
+_HOSTS = ("clock", "store", "process", "disk", "crash")
 
 Panel = tuple[int, Callable[[Canvas, Box], None]]
 """The rows that it would like, and how to draw it."""
@@ -122,7 +122,8 @@ class GenericScene(Scene[Observer, None]):
 
 def _stack(canvas: Canvas, box: Box, panels: list[Panel]) -> None:
     # A title takes the room of two rows.
-    for (_, draw), place in zip(panels, box.rows(*(min(max(rows, 1), 12) + 2 for rows, _ in panels)), strict=True):
+    most = min(12, max(3, box.h // ROW // len(panels) - 2))
+    for (_, draw), place in zip(panels, box.rows(*(min(max(rows, 1), most) + 2 for rows, _ in panels)), strict=True):
         draw(canvas, place)
 
 

@@ -3,9 +3,12 @@
 import re
 from typing import Any
 
+import msgspec
+
 from fe_conformance.engine.cases import Case, Played
 from fe_conformance.steps import Json
 from fe_viewer.toolkit import Box, Canvas, Timeline, around, palette, panel, words
+from fe_viewer.toolkit.file_calls import Trace
 
 _STEPS_ON_THE_CLOCK = 60
 _DEADLINE = re.compile(r"was due within \S+ ms of step (\d+), and \S+ ms passed$")
@@ -67,10 +70,12 @@ def draw_clock(canvas: Canvas, box: Box, case: Case, times: list[float], index: 
     line.cursor(times[index + 1])
 
 
-def trace_of(case: Case, index: int, failing: bool) -> Any:
+def trace_of(case: Case, index: int, failing: bool) -> Trace | None:
     """The step's file calls. A crash has a trace for each outcome, and the one that failed is shown."""
     seen = case.steps[index].seen
-    if not isinstance(seen, dict) or not seen.get("traces"):
-        return isinstance(seen, dict) and seen.get("trace")
     outcomes = [it for it in case.variables.values() if failing and isinstance(it, dict) and "advice" in it]
-    return seen["traces"][outcomes[0]["number"] if outcomes else 0]
+    try:
+        found = seen["traces"][outcomes[0]["number"] if outcomes else 0] if "traces" in seen else seen["trace"]
+        return msgspec.convert(found, Trace)
+    except (LookupError, TypeError, msgspec.ValidationError):  # It has none, or the case was edited.
+        return None
