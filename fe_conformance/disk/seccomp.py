@@ -14,7 +14,7 @@ libc = ctypes.CDLL(None, use_errno=True)
 libc.syscall.restype = ctypes.c_long
 
 REPLY_DESCRIPTOR = 197
-"""Writes to this are never stopped. The SDKs send their replies on it."""
+"""Writes to this are never stopped. The Python SDK sends its replies on it."""
 
 _ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 NUMBERS: dict[str, tuple[int, int | None]] = {
