@@ -27,11 +27,13 @@ def test_the_reference_passes_everything_with_no_excuse(tmp_path):
     assert ran.code == 0, ran.text
     results = ran.report["results"]
     others = [(it["invariant"], it["profile"], it["status"]) for it in results if it["status"] != "passed"]
-    assert others == [("chunks.lru", "lean", "unsupported")], "a scroll buffer has no slots"
+    lacking = [("lru", "lean"), ("lru", "pixels")]
+    lacking += [(id, it) for id in ("path_free", "overlay") for it in ("ram-16", "ram-8", "elevated", "lean")]
+    assert set(others) == {(f"chunks.{id}", it, "unsupported") for id, it in lacking}, "no slots, or no real pixels"
     assert {result["invariant"] for result in results} == {id for it in Catalog().suites() for id in it.invariants}
     sweeps = [result["checks"] for result in results if result["invariant"] == "chunks.static_rebake"]
-    assert len(sweeps) == 4
-    assert min(sweeps) >= 2 * 10_800
+    assert len(sweeps) == 5
+    assert min(sweeps[:4]) >= 2 * 10_800
 
 
 @pytest.mark.slow

@@ -122,7 +122,7 @@ def find_target(suite: Suite, profile: str, params: Json, claims: Sequence[Claim
     for name in lineage:
         matching = [it for it in claims if it.suite == suite.name and name in (it.profiles or ())]
         # A claim of every profile means the shipped ones: the adapter may not know a user's own by name.
-        if not matching and name == lineage[-1]:
+        if not matching and name == lineage[-1] and not any(suite.profiles[it].opt_in for it in lineage):
             matching = [it for it in claims if it.suite == suite.name and it.profiles is None]
         if len(matching) > 1:
             raise AdapterFault(f"the handshake claims {suite.name}'s profile {name} twice", "Claim each profile once.")

@@ -1,10 +1,11 @@
 """The host and the adapter base of the `chunks` suite."""
 
 import itertools
-from collections.abc import Iterable
-from typing import Any
+from binascii import a2b_base64
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, ClassVar
 
-from fe_conformance.sdk.adapter import Adapter, Session, unimplemented
+from fe_conformance.sdk.adapter import Adapter, Session, in_base64, unimplemented
 
 Rect = tuple[float, float, float, float]
 """x, y, width and height, in pixels."""
@@ -103,9 +104,47 @@ class ChunksAdapter(Adapter):
     def resize(self, width: int, height: int) -> None:
         """The screen has changed to this size. An engine that reads it in every frame need not override this."""
 
+    @unimplemented
+    def lose_context(self) -> None:
+        """Every surface has lost its pixels, and is usable again. Tell the engine as the platform would."""
+
+    @unimplemented
+    def animate(self, tile: int) -> None:
+        """Every tile of type 9 now looks like this type."""
+
+    @unimplemented
+    def fog(self, x: int, y: int, width: int, height: int, state: str) -> None:
+        """These tiles are now "hidden", "seen" or "visible"."""
+
     def serve_load(self, width: int, height: int, tiles: str) -> None:
         self.load(width, height, bytearray(tiles.encode().translate(_TYPES)))
 
     def serve_resize(self, width: int, height: int) -> None:
         self.host.screen.width, self.host.screen.height = width, height
         self.resize(width, height)
+
+
+class PixelsAdapter(ChunksAdapter):
+    """For a renderer that draws real pixels. Whatever it reports to `self.host` is only counted."""
+
+    profiles = ["pixels"]
+    capabilities: ClassVar[Collection[str] | Mapping[str, Mapping[str, Any]]] = ["pixels"]
+
+    def load_assets(self, tiled: dict[str, Any], tileset: bytes) -> None:
+        """Replace the map with this Tiled map, whose tile set is this PNG. It is not called under `own-map`."""
+        raise NotImplementedError("write load_assets, or claim the capability own-map")
+
+    def screenshot(self) -> bytes:
+        """A PNG of the screen as the last frame left it."""
+        raise NotImplementedError("write screenshot")
+
+    def load(self, width: int, height: int, tiles: bytearray) -> None:
+        pass
+
+    def serve_load(self, width: int, height: int, tiles: str, tiled: Any = None, tileset: str = "") -> None:
+        if tiled:
+            self.load_assets(tiled, a2b_base64(tileset))
+
+    def snapshot(self, x: float, y: float) -> str:
+        self.frame(x, y)
+        return in_base64(self.screenshot())

@@ -119,8 +119,8 @@ class _Builder:
                 check_value(own[param], self._params[param], param)
             inherited, lineage = (profiles[parent].params, profiles[parent].lineage) if parent else (defaults, [])
             implies = tuple(names_in(node.get("implies"), self._capabilities, "capability"))
-            about = node.get("about", "").value
-            profiles[name] = Profile(name, about, inherited | own.value, [name, *lineage], implies)
+            about, opt_in = node.get("about", "").value, node.get("opt_in", False).value
+            profiles[name] = Profile(name, about, inherited | own.value, [name, *lineage], implies, opt_in)
         return profiles
 
     def _needs_of(self, node: Node, key: str = "needs") -> list[str]:

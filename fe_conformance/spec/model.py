@@ -131,6 +131,8 @@ class Profile:
     """Its own name, then those of the profiles that it extends, nearest first."""
     implies: tuple[str, ...] = ()
     """The capabilities that every implementation of it must have, and so need not claim."""
+    opt_in: bool = False
+    """Whether an adapter has to name it. A claim of every profile leaves it out."""
 
 
 @dataclass(frozen=True)

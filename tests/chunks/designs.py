@@ -1,9 +1,14 @@
 """Correct renderers that are built unlike the reference, and then some that do too little."""
 
+import io
 import math
 from collections import OrderedDict
 
+import numpy as np
+from PIL import Image
+
 from fe_conformance.sdk.chunks import ChunksAdapter
+from fe_reference.chunks.adapter import Pages as ReferencePages
 
 
 class Base(ChunksAdapter):
@@ -230,3 +235,41 @@ class BlitsManyBlanks(BlitsABlank):
     def frame(self, x, y):
         self.blits = 9 if x > 0 else 1
         super().frame(x, y)
+
+
+class Unreported(ReferencePages):
+    capabilities = {"pixels": {}}
+
+
+class ReportsNothing(ReferencePages):
+    """Claims that its draws are counted."""
+
+    capabilities = {"pixels": {"effects": "counted"}}
+
+    def frame(self, x, y):
+        super().frame(x, y)
+        self.session.effects.clear()
+
+
+class OwnMap(ReferencePages):
+    capabilities = {"pixels": {"effects": "counted"}, "own-map": {}}
+
+    def start(self):
+        super().start()
+        random = np.random.default_rng(0)
+        Image.fromarray(random.integers(1, 256, (32, 96, 4), np.uint8)).save(art := io.BytesIO(), "PNG")
+        tiled = {"width": 48, "height": 36, "tilewidth": 32, "tileheight": 32, "orientation": "orthogonal"}
+        tiled |= {"layers": [{"data": random.integers(1, 4, 48 * 36)}], "tilesets": [{"columns": 3}]}
+        self.load_assets(tiled, art.getvalue())
+
+
+class OwnMapBlank(OwnMap):
+    def screenshot(self):
+        self.renderer.shown.clear()
+        return super().screenshot()
+
+
+class IgnoresRatio(Unreported):
+    def start(self):
+        super().start()
+        self.renderer.pixel_ratio = 1

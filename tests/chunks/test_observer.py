@@ -73,7 +73,7 @@ def test_the_same_blit_is_judged_anew_if_its_source_changed_after_it(rig):
 def test_painted_pixels_are_unknown_until_all_are_replaced(rig, effects, known):
     rig.see(frame(), ["create", 1, 100, 100], ["create", 2, 100, 100], ["paint", 1, "fillText"], *effects)
     facts = rig.see(frame(), ["blit", 0, 1, 0, 0, 100, 100, 0, 0])
-    assert facts.get("unknown") == (None if known else {"call": "fillText"})
+    assert facts.get("unknown") == (None if known else {"call": "fillText", "on_screen": True})
     assert bool(facts["frame"]["wrong_pixel"]) == known
     assert "unknown" not in rig.see(frame(), ["tiles", 0, None, [3, 50, 50]])
 

@@ -12,12 +12,14 @@ from fe_conformance.observers.chunks.tile_map import TileMap
 
 
 @cache
-def _shape(rise: int) -> NDArray[np.bool_]:
-    dy, dx = np.ogrid[-HALF_HEIGHT:HALF_HEIGHT, -HALF_WIDTH:HALF_WIDTH]
-    diamond = abs(dx + 0.5) / HALF_WIDTH + abs(dy + 0.5) / HALF_HEIGHT < 1
-    shape = np.zeros((2 * HALF_HEIGHT + rise, 2 * HALF_WIDTH), np.bool_)
+def tile_shape(
+    rise: int, width: int = 2 * HALF_WIDTH, height: int = 2 * HALF_HEIGHT, *, diamond: bool = True
+) -> NDArray[np.bool_]:
+    dy, dx = np.ogrid[-(height // 2) : height // 2, -(width // 2) : width // 2]
+    ground = abs(dx + 0.5) / (width // 2) + abs(dy + 0.5) / (height // 2) <= (1 if diamond else 2)
+    shape = np.zeros((height + rise, width), np.bool_)
     for top in range(rise + 1):
-        shape[top : top + 2 * HALF_HEIGHT] |= diamond
+        shape[top : top + height] |= ground
     return shape
 
 
@@ -34,7 +36,7 @@ def _paint_tiles(pixels: Pixels, box: Box, tiles: Iterable[tuple[int, int, int]]
         if not (reach_top < y < reach_bottom and reach_left < x < reach_right and tile):
             continue
         known = 0 < tile < len(rise)
-        shape = _shape(rise[tile] if known else 0)
+        shape = tile_shape(rise[tile] if known else 0)
         left, top = x - HALF_WIDTH - box[0], y + HALF_HEIGHT - len(shape) - box[1]
         if top < height:
             part = shape[max(-top, 0) : height - top, max(-left, 0) : width - left]

@@ -44,6 +44,8 @@ class Work:
     peak_bytes = peak_surfaces = 0
     """Right after a surface was created or resized."""
     misuse: str | None = None
+    painted: str | None = None
+    """The call of a `paint` effect, on any surface."""
     only_blits = True
     """Whether the screen shows nothing but the blits in `shown`."""
 
@@ -52,8 +54,8 @@ class Work:
 
 
 class Host:
-    def __init__(self, width: int, height: int, rise: tuple[int, ...]) -> None:
-        self._rise = rise
+    def __init__(self, width: int, height: int, rise: tuple[int, ...], *, only_counts: bool = False) -> None:
+        self._rise, self._only_counts = rise, only_counts
         self.screen = Surface(SCREEN, rise)
         self.screen.resize(width, height)
         self.surfaces = {SCREEN: self.screen}
@@ -82,6 +84,10 @@ class Host:
         for blit in shown:
             if blit.source.changes == blit.changes:
                 blit.source.simplify(blit.box, tile_map, offset[0] - blit.dx, offset[1] - blit.dy)
+
+    def lose_context(self) -> None:
+        for surface in self.surfaces.values():
+            surface.resize(*surface.box[2:])
 
     def _misused(self, effect: str, number: int) -> None:
         if number == SCREEN:
@@ -144,8 +150,9 @@ class Host:
         if number != SCREEN:
             self.work.bakes += 1
             self.work.baked_batches += 1
+        self.work.painted = call or "an unnamed call"
         if surface := self._usable(effect, number):
-            surface.paint(call or "an unnamed call")
+            surface.paint(self.work.painted)
 
     def _tiles(self, effect: str, number: int, clip: list[float] | None, tiles: list[float]) -> None:
         if len(tiles) % 3 or (clip is not None and len(clip) != 4):
@@ -163,6 +170,8 @@ class Host:
             work.bakes += 1
             work.baked_batches += 1
         surface = self._usable(effect, number)
+        if self._only_counts:
+            return
         if surface and (box := surface.box if clip is None else overlap(snap_box(*clip), surface.box)):
             batch = (self._remembered if len(tiles) <= _LONGEST_REMEMBERED else _batch)(_packed(tiles), max(self._rise))
             if box := overlap(box, batch.bounds):
@@ -177,7 +186,7 @@ class Host:
         else:
             work.bakes += 1
         target, source = self._usable(effect, to), self._usable(effect, number)
-        if target is None or source is None:
+        if target is None or source is None or self._only_counts:
             return
         if type(x) is type(y) is type(width) is type(height) is type(to_x) is type(to_y) is int:
             dx, dy = to_x - x, to_y - y

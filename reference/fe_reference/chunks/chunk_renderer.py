@@ -32,6 +32,9 @@ class ChunkRenderer:
         self.map.tiles[y * self.map.width + x] = tile
         self.stale.add((x // self.size, y // self.size))
 
+    def lose_context(self) -> None:
+        self.stale.update(self.baked)
+
     def draw(self, camera_x: float, camera_y: float) -> None:
         screen = self.host.screen
         view = view_of(camera_x, camera_y, screen.width, screen.height)

@@ -27,6 +27,9 @@ class ScrollRenderer:
         self.map.tiles[y * self.map.width + x] = tile
         self.stale.append(self.map.area_of(Block(x, y, x, y)))
 
+    def lose_context(self) -> None:
+        self.held = _NOWHERE
+
     def draw(self, camera_x: float, camera_y: float) -> None:
         screen = self.host.screen
         view = view_of(camera_x, camera_y, screen.width, screen.height)

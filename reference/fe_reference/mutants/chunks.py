@@ -3,8 +3,9 @@
 from collections import Counter, deque
 
 from fe_conformance.sdk.chunks import Surface
-from fe_reference.chunks.adapter import LargeChunks, LeanScroll, SmallChunks
+from fe_reference.chunks.adapter import LargeChunks, LeanScroll, Pages, SmallChunks
 from fe_reference.chunks.chunk_renderer import Chunk, ChunkRenderer
+from fe_reference.chunks.page_renderer import PAGE, Key, Page, PageRenderer
 from fe_reference.chunks.scroll_renderer import ScrollRenderer
 from fe_reference.chunks.tile_map import HALF_HEIGHT, HALF_WIDTH, Area, Block, TileMap
 from fe_reference.mutants import mutant
@@ -315,3 +316,79 @@ class ByteCoordinates(Flat):
 
     def edit(self, x: int, y: int, tile: int) -> None:
         super().edit(x % 256, y % 256, tile)
+
+
+@mutant("chunks.trusts-lost-surfaces", "chunks.context_loss")
+class TrustsLostSurfaces(Flat):
+    """After a lost context, bakes again only the chunks of the next frame."""
+
+    lost = False
+
+    def lose_context(self) -> None:
+        super().lose_context()
+        self.lost = True
+
+    def frame(self, x: float, y: float) -> None:
+        super().frame(x, y)
+        if self.lost and isinstance(self.renderer, ChunkRenderer):
+            self.renderer.stale.clear()
+        self.lost = False
+
+
+@mutant("chunks.frozen-animation", "chunks.animation")
+class FrozenAnimation(Flat):
+    """An animated tile keeps the look with which it was baked."""
+
+    def animate(self, tile: int) -> None:
+        self.art = tile
+
+
+@mutant("chunks.animation-rebakes-all", "chunks.animation")
+class AnimationRebakesAll(Flat):
+    """Bakes everything again at each step of an animation."""
+
+    def animate(self, tile: int) -> None:
+        super().animate(tile)
+        self.lose_context()
+
+
+@mutant("chunks.page-seam", "chunks.picture")
+class PageSeam(Pages):
+    """Leaves the last column of pixels of each page empty."""
+
+    class Renderer(PageRenderer):
+        def bake(self, key: Key, surface: Surface) -> Page:
+            page = super().bake(key, surface)
+            page.pixels[:, PAGE - 1] = 0
+            return page
+
+    renderer_class = Renderer
+
+
+@mutant("chunks.drifts", "chunks.path_free")
+class Drifts(Pages):
+    """Rounds the camera down after a move to the right, and up after a move to the left."""
+
+    last = 0.0
+
+    def frame(self, x: float, y: float) -> None:
+        leftward, self.last = x < self.last, x
+        super().frame(x + leftward / self.params["tile_size"][0], y)
+
+
+@mutant("chunks.fog-too-light", "chunks.overlay")
+class FogTooLight(Pages):
+    """Lets through the share of the colour that the fog should hold back."""
+
+    def fog(self, x: int, y: int, width: int, height: int, state: str) -> None:
+        alpha = self.params["fog_alphas"][state]
+        self.renderer.cover(x, y, width, height, 1 - alpha if state == "seen" else alpha)
+
+
+@mutant("chunks.fog-rebakes", "chunks.overlay")
+class FogRebakes(Pages):
+    """Bakes the terrain again when the fog changes."""
+
+    def fog(self, x: int, y: int, width: int, height: int, state: str) -> None:
+        super().fog(x, y, width, height, state)
+        self.lose_context()

@@ -12,6 +12,7 @@ from fe_viewer.scene import Moment, Scene
 from fe_viewer.scenes.chunks.notes import Note, take_note
 from fe_viewer.scenes.chunks.overview import draw_overview
 from fe_viewer.scenes.chunks.screens import draw_screens
+from fe_viewer.scenes.chunks.screenshots import draw_comparison, draw_last
 from fe_viewer.scenes.chunks.surfaces import draw_memory, draw_surfaces
 from fe_viewer.toolkit import Box, Canvas, bars, headline, panel
 from fe_viewer.toolkit.palette import FAULT, FAULT_TEXT, GOOD, INK
@@ -23,7 +24,7 @@ _SUBJECTS = {
     "run.mean_blits": ("blits", "blits", "blits_mean"),
     "run.mean_tiles": ("baked", "tiles", "pan_tiles"),
     "memory": ("created", "tiles", ""),
-    **dict.fromkeys(("frame.bakes", "frame.creates", "edit", "reuse"), ("baked", "tiles", "")),
+    **dict.fromkeys(("frame.bakes", "frame.creates", "edit", "reuse", "animate", "fog"), ("baked", "tiles", "")),
 }
 _TITLES = {"tiles": "Tiles drawn", "direct_tiles": "Tiles drawn straight to the screen", "blits": "Blits"}
 _BUCKETS = 150
@@ -43,11 +44,18 @@ class ChunksScene(Scene[ChunksObserver, Note]):
             index = max(range(len(self.notes)), key=lambda step: (self._values[fact][step] or 0, step))
             title = f"The map at the worst frame, step {index + 1:,}"
         played, note = case.steps[index], self.notes[index]
-        if note.screen is not None and case.invariant == "chunks.picture":
+        about_picture = case.invariant == "chunks.picture" or (moment.blames("frame.wrong_pixel") and not blame)
+        if "snapshot" in played.facts and note.world and (about_picture or moment.blames("first_seen")):
+            draw_comparison(canvas, room, case, index, note.world, with_first=moment.blames("first_seen"))
+            return
+        if note.screen is not None and about_picture and moment.observer.by_effects:
             draw_screens(canvas, room, note, played.facts["frame"]["wrong_pixel"])
             return
         overview, side = room.columns(10, 9)
-        draw_overview(canvas, overview, note, title, blame=blame, edited=self._edited(index))
+        if moment.observer.by_effects:
+            draw_overview(canvas, overview, note, title, blame=blame, edited=self._edited(index))
+        else:
+            draw_last(canvas, overview, case.steps[: index + 1])
         chart, side = side.cut_bottom(130)
         gauge, thumbnails = side.cut_top(34)
         used = played.facts.get("memory", {}).get("peak_bytes", note.bytes)

@@ -8,6 +8,7 @@ from fe_conformance.observers.chunks.host import SCREEN, Blit
 from fe_conformance.observers.chunks.observer import ChunksObserver
 from fe_conformance.observers.chunks.pieces import Piece
 from fe_conformance.observers.chunks.tile_map import TileMap
+from fe_conformance.observers.chunks.world import World
 
 
 class Live(NamedTuple):
@@ -17,6 +18,7 @@ class Live(NamedTuple):
 
 
 class Note(NamedTuple):
+    world: World | None
     map: TileMap | None
     view: geometry.Box
     offset: geometry.Offset
@@ -41,6 +43,7 @@ def take_note(observer: ChunksObserver, played: Played, before: Note | None) -> 
         camera = observer.camera or {"x": 0, "y": 0}
         offset = geometry.allowed_offsets(camera["x"], camera["y"], *observer.viewport)[0]
     return Note(
+        observer.world,
         observer.map,
         host.screen.box,
         offset,

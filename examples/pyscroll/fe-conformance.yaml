@@ -1,0 +1,3 @@
+name: pyscroll
+impl: adapter.py
+suites: [chunks]
