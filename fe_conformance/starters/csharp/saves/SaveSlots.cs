@@ -44,7 +44,7 @@ class SaveSlots
     }
 
     // A hash is a safe file name, whatever the slot is called.
-    string PathOf(string slot) => Path.Combine(folder, BitConverter.ToString(Digest(slot, new byte[0])).Replace("-", ""));
+    string PathOf(string slot) => Path.Combine(folder, BitConverter.ToString(Digest(slot, new byte[0]), 0, 12).Replace("-", ""));
 
     static byte[] Digest(string slot, byte[] text)
     {

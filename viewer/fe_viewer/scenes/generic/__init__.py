@@ -16,6 +16,8 @@ from fe_viewer.toolkit.panels import ROW
 
 _CHARTED_STEPS = 30
 _CLOCK_HEIGHT = 110
+_LEAST_HEIGHT = 36 + 2 * ROW
+_GAP = 10
 _DISK_HEIGHT = 250
 # These have panels of their own.
 _HOSTS = ("clock", "store", "process", "disk", "crash")
@@ -121,9 +123,12 @@ class GenericScene(Scene[Observer, None]):
 
 
 def _stack(canvas: Canvas, box: Box, panels: list[Panel]) -> None:
-    # A title takes the room of two rows.
-    most = min(12, max(3, box.h // ROW // len(panels) - 2))
-    for (_, draw), place in zip(panels, box.rows(*(min(max(rows, 1), most) + 2 for rows, _ in panels)), strict=True):
+    """Each gets its title and two rows, and the rest goes by need. The last ones give way if that does not fit."""
+    panels = panels[: max(1, int((box.h + _GAP) // (_LEAST_HEIGHT + _GAP)))]
+    spare = box.h - len(panels) * (_LEAST_HEIGHT + _GAP) + _GAP
+    needs = [min(max(rows - 2, 0.1), 10) for rows, _ in panels]
+    heights = [_LEAST_HEIGHT + spare * need / sum(needs) for need in needs]
+    for (_, draw), place in zip(panels, box.rows(*heights, gap=_GAP), strict=True):
         draw(canvas, place)
 
 
