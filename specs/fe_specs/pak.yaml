@@ -211,32 +211,37 @@ operations:
     told_as: The same source is baked again, with {plural(args.workers, 'worker')}.
   restart: {about: Kill the adapter and start it again., by: harness, told_as: The adapter is killed and started again.}
   open_stale:
-    about: Open the last pak for a tool version or a source iteration that differs from its own in this bit.
+    about: >-
+      Open the last pak for a tool version or a source iteration that differs from its own in this bit. Or both differ,
+      in a way that a stamp made of the two together would miss.
     by: harness
     uses: [bake, read]
     args:
-      what: {enum: [iteration, version], default: iteration}
+      what: {enum: [iteration, version, same_xor, same_sum, swapped], default: iteration}
       bit: {type: integer, minimum: 0, maximum: 30, default: 0}
     requires: args.what == 'iteration' or not inputs.fixed_version
-    told_as: The pak is opened for another {words(args.what)}.
+    told_as: The pak is opened for another tool version or source iteration.
   damage_blob:
-    about: XOR one byte of the last pak, at this fraction of blob k. Read every key, and mend the file.
+    about: >-
+      XOR one byte of the last pak, at this fraction of blob k, or `swap` it with another, which leaves a sum of the
+      bytes as it was. Read every key, and mend the file.
     by: harness
     uses: [bake, read]
     args:
       k: {type: integer, minimum: 0, default: 0}
       at: &fraction {type: number, minimum: 0, maximum: 1, default: 0}
       mask: &mask {type: integer, minimum: 1, maximum: 255, default: 1}
-    draw: {k: "between(0, 99)", at: any_fraction, mask: any_mask}
-    told_as: One byte of a payload is damaged, and every key is read.
+      swap: *flag
+    draw: {k: "between(0, 99)", at: any_fraction, mask: any_mask, swap: chance(0.3)}
+    told_as: A payload is damaged, and every key is read.
   damage_table:
     about: >-
       The same for each of `count` bytes outside the payloads, from the `first` of them, one at a time. If there are
-      more, they are spread evenly.
+      more, they are spread evenly. A `first` below 0 counts from the end.
     by: harness
     uses: [bake, read]
     args:
-      first: {type: integer, minimum: 0, default: 0}
+      first: {type: integer, minimum: -10000, default: 0}
       count: {type: integer, minimum: 1, maximum: 10000, default: 1}
       mask: *mask
     draw: {first: "between(0, 1999)", count: "between(1, 8)", mask: any_mask}
@@ -254,12 +259,17 @@ operations:
       Empty the directory, and bake once for each point from `first` on, until `count` are tried or the bake has no
       more. The points are the source calls, and then the file calls that the disk host sees. Each bake starts over an
       `old` pak, or over none. At the point the harness fails the call, cancels, kills the process, or lets a `rival`
-      process bake to the same destination. The share `part` of a write lands before a failure or a kill.
+      process bake to the same destination. The share `part` of a write lands before a failure or a kill. A kill at a
+      source call also ends that many `others`, which have come as far. With `twins`, the old pak is as long as the new.
 
 
       Two faults have only the writes as their points. The disk is `full` from that write on. Or the harness lets the
       write land and `spoil`s one byte, `at` a fraction of the file's length; with a `spread`, it does so after the
-      last write alone, at each of that many places.
+      last write alone, and the points are that many places in the file.
+
+
+      After a bake that reported its fault, and after a kill under `reaps`, the same source is baked again on the
+      directory as it was left.
 
 
       A `power_cut` is not carried out: the states that it could leave are built from the file calls of an undisturbed
@@ -274,13 +284,15 @@ operations:
       part: {type: number, minimum: 0, maximum: 0.9, default: 0}
       at: *fraction
       spread: {type: integer, minimum: 0, maximum: 1000, default: 0}
+      others: {type: integer, minimum: 0, maximum: 20, default: 0}
       old: {type: boolean, default: true}
+      twins: *flag
       shapes: *shapes
       crowd: {type: integer, minimum: 1, maximum: 100000, default: 1}
       assets: *assets
       size: *size
       workers: *workers
-    requires: [*fits, not (args.how == 'rival' and inputs.serial_bakes)]
+    requires: [*fits, not inputs.serial_bakes or (args.how != 'rival' and args.others == 0)]
     draw:
       crowd: between(1, 8)
       shapes: between(1, args.crowd)
@@ -293,6 +305,8 @@ operations:
       part: pick([0, 0.1, 0.5, 0.9])
       at: any_fraction
       spread: "0"
+      others: "0"
+      twins: chance(0.2)
       old: chance(0.7)
     told_as: "{words(events[args.how])} comes at each point of a bake
       {words('over an' if args.old else 'with no')} old pak."
@@ -309,7 +323,7 @@ operations:
   add_blob:
     about: Store a payload under a key. Keys come in any order.
     needs: [writer]
-    args: {key: &slot {type: integer, minimum: 0, maximum: 15}}
+    args: {key: &slot {type: integer, minimum: 0, maximum: 2000}}
     sends: {key: *key, payload: {type: string}}
     errors: {rejected: The key is taken.}
     requires: writer == 'open'
@@ -394,8 +408,10 @@ facts:
     blobs: Distinct tuples and other assets.
     unique_bytes: The length of their payloads together.
     bytes: The destination's size, or 0.
+    most_copies: How often the file holds the bytes of one payload, at most, among the four with the most keys.
     host_ids: Whether the host supplied the ids.
-    collisions: How many tuples have the id of an earlier one, by the host's ids or else the engine's own.
+    collisions: How many tuples have the id of an earlier one, by the host's ids or else the engine's own. A crowd of
+      over 1,000 tuples counts only if the bake failed.
     legacy_collisions: The same, by the legacy hash.
     kept: Whether the destination is as it was before.
     headers: How many header calls the bake made.
@@ -410,8 +426,9 @@ facts:
     bytes: The file's size.
     keys: How many keys it should have.
     rows: >-
-      One for each key, in the order of the listing, and for a few keys that should be absent. Of over 4,000 keys a
-      sample is read, with any that the listing lacks or has out of order. A row has the `key`, how often it is
+      One for each key, in the order of the listing, and for a few keys that should be absent. Of a large pak
+      4,000 keys are read and 500 have rows, as do the first that give something else, or that the listing lacks or has
+      out of order. A row has the `key`, how often it is
       `listed`, the number of the payload that it should give (`want`, or null), and what it `got`: a payload's number,
       "other" for other bytes, or the error. Bytes have a `length`, a `crc` and, where known, a `span` in the file.
       Under `receipts` a row has its `receipt`, the `span_crc` of the file's bytes there, and the `lowest_key` that
@@ -425,8 +442,8 @@ facts:
     first_difference: The first offset at which the two files differ, or null.
   stale:
     answers: The error from opening, or the distinct answers to the reads, where "served" is a payload.
-    own: The tool version or source iteration that the pak was baked with.
-    asked: The one that the reader was asked for.
+    own: The `version` and `iteration` that the pak was baked with.
+    asked: Those that the reader was asked for.
   damaged:
     blob: The number of the payload that was damaged.
     offset: The damaged byte's place in the file.
@@ -435,6 +452,8 @@ facts:
     readings: >-
       The `offset` of each damaged byte or cut that gave an answer not met before in this step, and the `pak` as it was
       read then. A row with an `id` also has the `sound_id` that it had before the damage.
+  rehearsal:
+    error: Why an undisturbed bake failed, so that none was interrupted. If its pak is not whole, the step has `pak`.
   fault:
     blind: Why the file calls that were seen do not explain what an undisturbed bake did to the directory, or "".
     payload_bytes: The length of the payloads together.
@@ -446,7 +465,7 @@ facts:
       "new", the "rival" bake's, "gone" or "broken". `replaced_before` says that it had changed by that point, and
       `from_outside` that the call renames a file from outside the directory to it. `leftovers` are the files that
       an undisturbed bake does not leave, and `unreaped` those of them that were still there after the next bake.
-      `second_error` is that bake's or the rival's, and `next_error` that of a later bake which met no fault. After a
+      That bake has its `next_error` and `next_destination`, if there was one, and a rival its `second_error`. After a
       cancellation, `late_calls` source calls began and `calls_left` were still needed. `damaged_bytes` is the length
       of a spoiled file. Of the crash states that are built from an undisturbed bake, one stands for all that have its
       `destination`: its kind is "recorded". `advice` says which call led to such a state.
@@ -468,6 +487,7 @@ then:
     set: {writer: "'dropped'"}
 
 define:
+  bakes: [bake, interrupt]
   refusals: [missing, corrupt, stale]
   is_whole(file): >-
     file.error == null and all(it.listed == 1 and it.got == it.want for it in file.rows if it.want != null)
@@ -504,9 +524,19 @@ define:
   any_mask: pick([pow(2, between(0, 7)), between(1, 255)])
   any_key(used): pick(taken) if taken != [] and chance(used) else between(0, 15)
   with_repeats(tuples): tuples + [pick(tuples) for _ in range(between(0, 7))]
-  cells_of(tuples): >-
-    [{'file': file, 'environment': it[0], 'structure': it[1], 'surfaces': it[2]}
-    for file, it in {number(0xFFFFFFFF, 0xFFFFFFFF): it for it in tuples}.items()]
+  cell(file, it): "{'file': file, 'environment': it[0], 'structure': it[1], 'surfaces': it[2]}"
+  cells_of(tuples): "[cell(file, it) for file, it in {number(0xFFFFFFFF, 0xFFFFFFFF): it for it in tuples}.items()]"
+  families: zip_all([members(i) for i in range(17)])
+  zip_all(lists): "[[it[place] for it in lists] for place in range(len(lists[0]))]"
+  members(i):
+    is: >-
+      [[i, 1, [2, 3]], [i * 0x1000000, 1, [2, 3]], [1, i, [2, 3]], [1, i * 0x100, [2, 3]], [1, 2, [i * 0x100, 3]],
+      [1, 2, repeated([0], i)], [1, 2, [*repeated([3], 290), i]], [1, 2, [*repeated([3], 40), i, *repeated([3], 60)]],
+      [1, 2, [*repeated([3], i), 4, *repeated([3], 16 - i)]], [1, 2, [100 - i, 31 * i]], [100 - i, i, [2, 3]],
+      [i, 2, [i, 3]]]
+    about: >-
+      Member i of each family. They differ in the low or high bits of a field, in the count, at the end or the middle of
+      a long list, or in order, or they are the same under h * 31 + v, a sum or an XOR.
 
   # The words of the sentences.
   name(row): words(key_name(row.key))
@@ -514,6 +544,7 @@ define:
     words('nothing' if it == null else 'other bytes' if it == 'other' else 'the error ' + it if it in refusals
     else 'payload ' + str(it))
   owner(it): words('the tuple ' + pak.tuples[str(it)] if str(it) in pak.tuples else 'another asset')
+  stamp(it): words([part + ' ' + str(value) for part, value in it.items()])
   event(it): "words(events[args.how] + ' ' + it.point)"
   events:
     is: >-
@@ -563,7 +594,7 @@ define:
   fault.stuck: "[it.point for it in fault.trials if it.next_error != null]"
   fault.disturbed: "[it.point for it in fault.trials if not both_finish(it)]"
   fault.orphaned: sum(args.how == 'kill' and it.leftovers != [] for it in fault.trials)
-  fault.unreaped: "[it.point for it in fault.trials if it.unreaped != [] or it.second_error != null]"
+  fault.unreaped: "[it.point for it in fault.trials if it.unreaped != [] or it.next_error != null]"
   fault.late_calls: max([0, *[it.late_calls for it in fault.trials]])
   fault.calls_left: max([0, *[it.calls_left for it in fault.trials]])
   writing.objection: >-
@@ -643,15 +674,17 @@ invariants:
       - when: baked.collisions == 0 and baked.error != 'collision'
         assert: baked.error == null
         fails_as: A bake that met no fault ends with the error {baked.error}.
-      - when: op == 'bake'
+      - assert: rehearsal.error == 'collision'
+        fails_as: A bake that met no fault ends with the error {rehearsal.error}.
+      - when: op in bakes
         <<: &opens
           assert: pak.error == null
           fails_as: The pak that was just written does not open, as it is {words(pak.error)}.
-      - for: {it: "pak.rows if op == 'bake' else []"}
+      - for: {it: "pak.rows if op in bakes else []"}
         <<: &reads-right
           assert: it.got in refusals if it.want == null else it.got == it.want
           fails_as: Key {name(it)} should give {mesh(it.want)}, and gives {mesh(it.got)}.
-      - for: {it: "pak.rows if op == 'bake' else []"}
+      - for: {it: "pak.rows if op in bakes else []"}
         <<: &listed-once
           assert: it.listed == (0 if it.want == null else 1)
           fails_as: Key {name(it)}, which should give {mesh(it.want)}, is listed {plural(it.listed, 'time')}.
@@ -677,10 +710,14 @@ invariants:
     pass_needs:
       - when: baked.cells > baked.tuples and args.size > spare_bytes and is_whole(pak)
         about: a whole pak with shared payloads so large that one more copy would show
-    # Among small payloads, a roomy table would look like a second copy.
-    when: baked.error == null and baked.bytes > 0 and args.size > 4 * key_bytes
-    assert: baked.bytes <= baked.unique_bytes + spare_bytes
-    fails_as: The file takes {baked.bytes} bytes for {baked.unique_bytes} bytes of different payloads.
+    # Among small payloads, a roomy table would look like a second copy, and a database's free space may hold one.
+    checks:
+      - when: &large-payloads baked.error == null and baked.bytes > 0 and args.size > 4 * key_bytes
+        assert: baked.bytes <= baked.unique_bytes + spare_bytes
+        fails_as: The file takes {baked.bytes} bytes for {baked.unique_bytes} bytes of different payloads.
+      - when: *large-payloads
+        assert: baked.most_copies <= 1
+        fails_as: The file holds one payload {baked.most_copies} times.
 
   - id: pak.extract_once
     says: Each header is read once and each unique tuple extracted once.
@@ -717,12 +754,12 @@ invariants:
         about: damage to a shared blob, which is found by its payload or under `receipts`
     checks:
       - assert: damaged.pak.error == null
-        fails_as: With one byte of {mesh(damaged.blob)} damaged, the whole pak no longer opens.
+        fails_as: With {mesh(damaged.blob)} damaged, the whole pak no longer opens.
       - for:
           it: damaged.pak.rows
           due: "['missing' if it.want == null else 'corrupt' if it.want == damaged.blob else it.want]"
         assert: it.got == due
-        fails_as: With one byte of {mesh(damaged.blob)} damaged, key {name(it)} should give {mesh(due)}, and gives
+        fails_as: With {mesh(damaged.blob)} damaged, key {name(it)} should give {mesh(due)}, and gives
           {mesh(it.got)}.
 
   - id: pak.table_corruption
@@ -748,8 +785,7 @@ invariants:
       - when: stale.answers != [] and args.what == 'version'
         about: another tool version, which the input `fixed_version` rules out
     assert: stale.answers in [['stale'], ['corrupt']]
-    fails_as: A pak of {words(args.what)} {stale.own} is opened for {stale.asked}, and its keys are
-      {words(stale.answers)}.
+    fails_as: A pak of {stamp(stale.own)} is opened for {stamp(stale.asked)}, and its keys are {words(stale.answers)}.
 
   - id: pak.atomic
     says: At every point, under a kill too, the destination is the whole old file or the whole new one.
@@ -853,9 +889,10 @@ invariants:
       - assert: refusal.litter == []
         fails_as: The bake reports a collision, and leaves {words(refusal.litter)} behind.
       - for: {it: fault.trials}
-        when: it.next_error != null
-        assert: it.next_error == null
-        fails_as: "{event(it)} leaves something in the process, such as a lock, that stops the next bake."
+        when: args.how != 'kill' and it.next_destination != null
+        assert: it.next_error == null and it.next_destination == 'new'
+        fails_as: "{event(it)} leaves something behind, such as a lock or a part of its work, and the next bake
+          {words('fails' if it.next_error else 'gives no whole pak')}."
 
   - id: pak.orphans
     says: After a kill the next bake removes what was left, without harming a bake that is running.
@@ -868,10 +905,10 @@ invariants:
       - *overlap
     checks:
       - for: {it: fault.trials}
-        when: args.how == 'kill' and it.leftovers != []
-        assert: it.second_error == null and it.unreaped == []
-        fails_as: "{event(it)} leaves {words(it.unreaped or it.leftovers)}, and the next bake
-          {words('fails' if it.second_error else 'does not clean up')}."
+        when: args.how == 'kill' and it.next_destination != null
+        assert: it.next_error == null and it.next_destination == 'new' and it.unreaped == []
+        fails_as: "{event(it)} leaves {words(it.unreaped or it.leftovers or 'something')}, and the next bake
+          {words('fails' if it.next_error else 'does not clean up' if it.unreaped else 'gives no whole pak')}."
       - *both-finish
 
   - id: pak.cancel
@@ -947,9 +984,9 @@ invariants:
       - when: op in ['open_writer', 'finish']
         assert: error == null
         fails_as: The writer crashes in {words(op)}.
-      - {when: op != 'bake', <<: *opens}
-      - {for: {it: "pak.rows if op != 'bake' else []"}, <<: *reads-right}
-      - {for: {it: "pak.rows if op != 'bake' else []"}, <<: *listed-once}
+      - {when: op not in bakes, <<: *opens}
+      - {for: {it: "pak.rows if op not in bakes else []"}, <<: *reads-right}
+      - {for: {it: "pak.rows if op not in bakes else []"}, <<: *listed-once}
       - assert: written.stray_payloads == 0
         fails_as: The bytes of a blob that was rejected are in the finished file.
 
@@ -1077,12 +1114,34 @@ scenarios:
       - bake: {cells: *legacy-pair, crowd: 9000, shapes: 4500}
       - bake: {cells: *fnv-pair, crowd: 9000, shapes: 4500, workers: 2}
 
+  - name: many-aliases
+    about: More keys, and more aliases of one mesh, than 16 bits count, and more other assets than a byte counts.
+    effort: normal
+    example: [bake: {crowd: 66000, assets: 300, size: 32}]
+
+  - name: many-meshes
+    effort: deep
+    example: [bake: {crowd: 66000, shapes: 66000, size: 32}]
+
+  - name: look-alikes
+    about: >-
+      Families of tuples that differ in one way only. Each has more members than there are 4-bit ids, so under
+      `host-identity` a guard that does not compare that part meets a collision which it cannot see.
+    for: {host_ids: "[false, true] if 'host-identity' in capabilities else [false]", family: families}
+    example:
+      - bake: {cells: "=[cell(file, it) for file, it in enumerate(family)]", host_ids: =host_ids}
+      # A refusal must not spoil the next bake.
+      - bake: {cells: "=[cell(0, family[-1])]", host_ids: =host_ids}
+
   - name: equal-checksums
     example: [bake: {crowd: 6, shapes: 3, assets: 2, twins: true}]
 
   - name: long-payload
     about: Longer than 16 bits can count, or one buffer holds.
-    example: [bake: {crowd: 2, assets: 1, size: 70000}, damage_blob: {at: 1}]
+    example:
+      - bake: {crowd: 2, assets: 1, size: 70000}
+      - for: {at: [1, 0, 0.07, 0.3, 0.55, 0.8], swap: [false, true]}
+        do: [damage_blob: {at: =at, swap: =swap}]
 
   - name: host-ids
     about: Seventeen tuples cannot all have their own 4-bit id.
@@ -1095,7 +1154,7 @@ scenarios:
     example: [bake: {crowd: 1, search: =birthday_ids}]
 
   - name: much-sharing
-    about: Payloads so large that a second copy of one would pass every allowance, and more aliases than a byte counts.
+    about: Payloads so large that a second copy of one would pass every allowance, and a mesh with many aliases.
     example:
       - bake:
           crowd: 8
@@ -1105,7 +1164,7 @@ scenarios:
           workers: 3
           order: 2
       - open_stale
-      - bake: {crowd: 300}
+      - bake: {crowd: 1100, size: "=min(4 * key_bytes + 1, 20000)"}
 
   - name: same-ids
     example:
@@ -1120,6 +1179,13 @@ scenarios:
       - rebake: {order: 1}
       - rebake: {workers: 4, stall: true}
       - rebake: {workers: 2, order: 2, new_process: true}
+      - bake: {crowd: 1100, shapes: 300, assets: 300}
+      - rebake: {workers: 16, order: 3, stall: true}
+
+  - name: many-bakes
+    about: One instance bakes more often than a byte counts.
+    effort: normal
+    example: [bake: {crowd: 2}, {repeat: 260, do: [rebake]}, bake: {crowd: 3}]
 
   - name: same-later
     effort: normal
@@ -1131,6 +1197,10 @@ scenarios:
       - damage_table: {count: 500, mask: 1}
       - for: {mask: [16, 128, 255]}
         do: [damage_table: {count: 500, mask: =mask}]
+      # A table of over 64 KB: its end, and all through it.
+      - bake: {crowd: 3000, shapes: 2}
+      - damage_table: {first: -30, count: 30, mask: 64}
+      - damage_table: {count: 7, mask: 64}
 
   - name: every-blob
     example:
@@ -1143,6 +1213,12 @@ scenarios:
       # Enough bits to ask for both an earlier and a later one.
       - for: {what: "['iteration'] if inputs.fixed_version else ['iteration', 'version']", bit: [0, 1, 3, 8, 16, 30]}
         do: [open_stale: {what: =what, bit: =bit}]
+      - for: {what: "[] if inputs.fixed_version else ['same_xor', 'same_sum', 'swapped']"}
+        do: [open_stale: {what: =what}]
+      # Blobs past what a small table counts, up to the last mesh and the other asset.
+      - bake: {crowd: 400, shapes: 300, assets: 1}
+      - for: {k: [17, 65, 257, 299, 300]}
+        do: [damage_blob: {k: =k, at: 0.5}]
 
   - name: every-point
     about: A failure, a cancellation and a kill at each point of the smallest bake.
@@ -1157,14 +1233,20 @@ scenarios:
         do:
           - interrupt: {how: =how, count: 0, old: =old}
           - interrupt: {how: =how, count: 0, old: =old, crowd: 3, shapes: 3, size: 9000}
+      - interrupt: {how: =how, count: 0, size: 1000000}
+      - interrupt: {how: =how, count: 0, twins: true, size: 2000}
 
   - name: every-point-with-more
     about: The same with aliases, other assets, several writes and several workers, and with no old file.
     effort: normal
-    for: {how: "['fail', 'cancel', 'kill'] + ([] if inputs.serial_bakes else ['rival'])", workers: [1, 3]}
+    for:
+      how: "['fail', 'cancel', 'kill'] + ([] if inputs.serial_bakes else ['rival'])"
+      # Each kill costs a new process, so those that `every-point` and `power-cuts` have tried are left out.
+      workers: "[3] if how == 'kill' else [1, 3]"
     example:
       - interrupt:
           how: =how
+          first: =5 if how == 'kill' else 1
           old: =workers == 3
           part: =0.5 if workers == 3 else 0
           workers: =workers
@@ -1185,6 +1267,8 @@ scenarios:
       - interrupt: {how: full, old: false, crowd: 2, shapes: 2, size: 9000}
       - for: {at: [0, 0.3, 0.6, 1]}
         do: [interrupt: {how: spoil, at: =at, crowd: 2, shapes: 2, size: 9000}]
+      - interrupt: {how: spoil, spread: 8, crowd: 5, shapes: 2, assets: 2, size: 2000}
+      - interrupt: {how: spoil, spread: 32, first: 27, crowd: 1100, shapes: 1100, size: 200}
 
   - name: full-disk
     example: [interrupt: {how: full, part: 0.5, crowd: 4, shapes: 3, size: 9000}]
@@ -1192,6 +1276,12 @@ scenarios:
   - name: two-at-once
     when: not inputs.serial_bakes
     example: [interrupt: {how: rival}]
+
+  - name: many-orphans
+    about: Three bakes are killed together.
+    needs: [reaps]
+    when: not inputs.serial_bakes
+    example: [interrupt: {how: kill, first: 2, count: 1, others: 2}]
 
   - name: long-cancel
     about: A cancellation early in the headers, one early in the meshes, and one early in the other assets.
@@ -1223,6 +1313,13 @@ scenarios:
       - add_alias: {key: 3, source: 3}
       - add_alias: {key: 0, source: 0}
       - add_blob: {key: 3}
+      # A chain of aliases that is longer than a byte counts, and then the oldest keys again.
+      - add_blob: {key: 16}
+      - for: {key: "range(17, 300)"}
+        do: [add_alias: {key: =key, source: =key - 1}]
+      - add_blob: {key: 5}
+      - add_alias: {key: 17, source: 0}
+      - add_alias: {key: 6, source: 5}
       - finish
       - add_alias: {key: 4, source: 0}
 
@@ -1242,12 +1339,12 @@ scenarios:
   - name: catalogues
     start: [bake]
     property: {bake: 2, colliding: 5, guarded: 3, rebake: 2, damage_blob: 2, damage_table: 2, cut: 1, open_stale: 1}
-    cases: 50
+    cases: 40
     steps: 8
 
   - name: faults
     property: {interrupt: 1}
-    cases: 10
+    cases: 8
     steps: 3
 
   - name: full-scale

@@ -36,6 +36,14 @@ class FileIOWithClaim(FileIO):
     capabilities = (*Reference.capabilities, "host-files")
 
 
+class AtEqualLength(FileIO):
+    def overwrite(self, path, data):
+        if os.path.exists(path) and os.path.getsize(path) == len(data):
+            super().overwrite(path, data)
+        else:
+            next(Path(path).parent.glob("*.tmp")).replace(path)
+
+
 class Numpy(Overwrites):
     def overwrite(self, path, data):
         import numpy

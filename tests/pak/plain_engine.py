@@ -43,7 +43,7 @@ class Plain(PakAdapter):
             keys.append([*key, len(blobs)])
             blobs.append(self.ask(source, source.extract_asset, key))
         blobs = [zlib.compress(blob) for blob in blobs]
-        table = json.dumps([source.iteration, keys, [[len(blob), digest(blob)] for blob in blobs]]).encode()
+        table = json.dumps([source.iteration, keys, [[len(blob), self.check(blob)] for blob in blobs]]).encode()
         Path(f"{path}.log").write_text("baking")
         self.publish(path, b"\n".join([digest(table).encode(), table, b"".join(blobs)]))
 
@@ -82,6 +82,9 @@ class Plain(PakAdapter):
             self.blobs.append((data[start : start + length], check))
             start += length
 
+    def check(self, blob):
+        return digest(blob)
+
     def is_stale(self, baked_from, wanted):
         return baked_from != wanted
 
@@ -92,7 +95,7 @@ class Plain(PakAdapter):
         if key not in self.table:
             raise Rejected("missing")
         blob, check = self.blobs[self.table[key]]
-        if digest(blob) != check:
+        if self.check(blob) != check:
             raise Rejected("corrupt")
         return zlib.decompress(blob)
 
@@ -195,6 +198,32 @@ class SharesItsTemporaryName(Plain):
     def publish(self, path, data):
         super().publish(f"{path}.new", data)
         os.replace(f"{path}.new", path)
+
+
+class RemembersMeshes(Plain):
+    """Serves a mesh of the last source, though the iteration has changed."""
+
+    def start(self):
+        self.meshes = {}
+
+    def ask(self, source, call, subject):
+        answer = super().ask(source, call, subject)
+        return self.meshes.setdefault(subject, answer) if call == source.extract else answer
+
+
+class SumsItsBlobs(Plain):
+    """Checks a blob by the sum of its bytes, and not by zlib's checksum."""
+
+    def read(self, key):
+        if key not in self.table:
+            raise Rejected("missing")
+        blob, check = self.blobs[self.table[key]]
+        if self.check(blob) != check:
+            raise Rejected("corrupt")
+        return zlib.decompressobj(-15).decompress(blob[2:])
+
+    def check(self, blob):
+        return sum(blob)
 
 
 class LeaksWhenCancelledLate(Plain):

@@ -32,6 +32,11 @@ def test_writing_in_place_is_caught(way):
     assert (found["pak.atomic"].status, found["pak.power_cut"].status) == ("failed", "failed")
 
 
+def test_writing_in_place_is_caught_though_only_a_pak_of_the_same_length_is_treated_so():
+    found, verdict = results("in_place.py:AtEqualLength", ["power-cuts"])
+    assert verdict.cases[found["pak.atomic"].case].steps[-1].args["twins"]
+
+
 @pytest.mark.parametrize("watch", ["wrappers", "off"])
 @pytest.mark.parametrize("way", WAYS)
 def test_without_the_kernels_watch_writing_in_place_never_passes(way, watch, monkeypatch):

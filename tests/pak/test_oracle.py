@@ -84,7 +84,7 @@ def test_paths_in_a_report_are_told_from_other_text(text, is_path, target):
 
 def test_steps_that_the_engine_never_promised_to_take_are_illegal(target):
     blob, alias = Step("add_blob", {"key": 0}), Step("add_alias", {"key": 1, "source": 0})
-    bake = {"crowd": 1, "shapes": 1, "assets": 0, "size": 64}
+    bake = {"crowd": 1, "shapes": 1, "assets": 0, "size": 64, "others": 0}
     assert target.legal([Step("open_writer"), blob, Step("finish"), alias, Step("interrupt", bake | {"how": "kill"})])
     for steps in (
         [blob],

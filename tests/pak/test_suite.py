@@ -41,6 +41,8 @@ def test_a_folder_that_a_kill_left_does_not_stop_the_later_kills():
         ("RefusesOnlyOlder", "every-blob", "pak.stale"),
         ("RefusesOnlyNewer", "every-blob", "pak.stale"),
         ("SharesItsTemporaryName", "two-at-once", "pak.cleanup"),
+        ("RemembersMeshes", "full-disk", "pak.addressable"),
+        ("SumsItsBlobs", "long-payload", "pak.corruption"),
         ("InPlace", "full-disk", "pak.atomic"),
         ("LeaksWhenCancelledLate", "every-point", "pak.cleanup"),
         pytest.param("Dated", "same-later", "pak.deterministic", marks=pytest.mark.slow),

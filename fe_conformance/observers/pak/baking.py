@@ -1,5 +1,6 @@
 """A plain bake, and all that can be seen of it."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 
@@ -11,6 +12,9 @@ from fe_conformance.observers.pak.tuples import U16, Fields, Shape, legacy
 from fe_conformance.steps import Json, Reply
 
 _MOST_PAIRS = 32
+_MOST_IDS = 1000
+# Each is looked for through the whole file.
+_MOST_COUNTED = 4
 
 
 def birthday_search(engine: Engine, count: int) -> list[Shape]:
@@ -37,11 +41,15 @@ def source_calls(reply: Reply) -> Json:
 
 def bake(engine: Engine, catalogue: Catalogue, args: Json, baked_before: bool) -> tuple[Reply, Json]:
     contents, setup = catalogue.contents, engine.setup
-    ids: Sequence[Hashable] = catalogue.ids or (engine.ids(catalogue.shapes) if "identity" in setup.operations else [])
     old, files_before = engine.file(contents.name), disk.listing(engine.link.directory)
     reply = engine.bake(catalogue.request(args["workers"], args["order"]))
     new, calls = engine.file(contents.name), source_calls(reply)
-    id_of = dict(zip(catalogue.shapes, ids, strict=False))
+    most_shared = Counter(contents.blob_of.values()).most_common(_MOST_COUNTED)
+    # A large crowd's ids cost as much as its bake, and matter only if that was refused.
+    every = reply.error or catalogue.host_ids or len(catalogue.shapes) <= _MOST_IDS
+    shapes = catalogue.shapes if every else list(dict.fromkeys(catalogue.named.values()))
+    ids: Sequence[Hashable] = catalogue.ids or (engine.ids(shapes) if "identity" in setup.operations else [])
+    id_of = dict(zip(shapes, ids, strict=False))
     seen: Json = {"files": disk.listing(engine.link.directory), "twins": _twins(catalogue, id_of)}
     seen["baked"] = {
         "error": error_type(reply),
@@ -51,9 +59,10 @@ def bake(engine: Engine, catalogue: Catalogue, args: Json, baked_before: bool) -
         "blobs": len(contents.payloads),
         "unique_bytes": sum(map(len, contents.payloads)),
         "bytes": len(new or b""),
+        "most_copies": max((new or b"").count(contents.payloads[blob]) for blob, _ in most_shared),
         "host_ids": catalogue.host_ids,
         "collisions": _repeats(ids),
-        "legacy_collisions": _repeats(map(legacy, catalogue.shapes)),
+        "legacy_collisions": _repeats(map(legacy, shapes)),
         "kept": new == old,
         "headers": calls.get("headers", 0),
         "extractions": calls.get("extractions", 0),

@@ -8,6 +8,7 @@ from fe_conformance.steps import Json
 
 # A layout may split a payload, as pages and deflate's stored blocks do, so it is looked for a piece at a time.
 _PIECE = 16
+_WORD = 8
 
 
 class Damage:
@@ -17,12 +18,20 @@ class Damage:
         self._path = engine.link.directory / contents.name
         self._sound = Reading(engine, contents)
 
-    def blob(self, k: int, at: float, mask: int) -> Json:
+    def blob(self, k: int, at: float, mask: int, swap: bool) -> Json:
         """Gives nothing if the blob cannot be found, or is in the file more than once."""
         blobs = sorted({blob for key, blob in self._contents.blob_of.items() if key in self._sound.answers})
         if not blobs or (offset := self._offset_in(blob := blobs[k % len(blobs)], at)) is None:
             return {}
-        return {"damaged": {"blob": blob, "offset": offset, "pak": self._flipped(offset, mask).facts()}}
+        offsets, data = [offset], self._sound.data
+        if swap:
+            # A whole word apart, so that a sum or an XOR of words is as blind to it as one of bytes.
+            offsets = [offset, offset + _WORD] if at < 0.5 else [offset - _WORD, offset]
+            between = data[offsets[0] : offsets[1] + 1]
+            if len(between) <= _WORD or between not in self._contents.payloads[blob] or between[0] == between[-1]:
+                return {}
+            mask = between[0] ^ between[-1]
+        return {"damaged": {"blob": blob, "offset": offset, "pak": self._flipped(offsets, mask).facts()}}
 
     def table(self, first: int, count: int, mask: int) -> Json:
         """Keeps only the readings in which some key gives an answer that it has not given before."""
@@ -32,7 +41,7 @@ class Damage:
         readings: list[Json] = []
         met: set[object] = set()
         for offset in (offsets[index * len(offsets) // count] for index in range(count)):
-            after = self._flipped(offset, mask)
+            after = self._flipped([offset], mask)
             if not met >= (outcomes := {after.error, *after.answers.items()}):
                 met |= outcomes
                 readings.append(self._reading(offset, after))
@@ -53,11 +62,13 @@ class Damage:
             row["sound_id"] = self._sound.answers.get(tuple(row["key"]), after.answers[tuple(row["key"])]).id
         return {"offset": offset, "pak": pak}
 
-    def _flipped(self, offset: int, mask: int) -> Reading:
-        disk.flip(self._path, offset, mask)
+    def _flipped(self, offsets: list[int], mask: int) -> Reading:
+        for offset in offsets:
+            disk.flip(self._path, offset, mask)
         after = Reading(self._engine, self._contents)
         # The same XOR mends the byte, which is much cheaper than writing the file again.
-        disk.flip(self._path, offset, mask)
+        for offset in offsets:
+            disk.flip(self._path, offset, mask)
         return after
 
     def _offset_in(self, blob: int, at: float) -> int | None:

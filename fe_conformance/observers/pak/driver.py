@@ -83,10 +83,9 @@ class PakDriver(Driver[PakObserver]):
         if step.op == "rebake":
             return self._rebake(engine, catalogue, step.args)
         if step.op == "open_stale":
-            what = step.args["what"]
-            own = VERSION if what == "version" else contents.iteration
-            asked = own ^ 1 << step.args["bit"]
-            opened = engine.read(contents, list(contents.blob_of)[:8], **{what: asked})
+            own = {"version": VERSION, "iteration": contents.iteration}
+            asked = _another_stamp(VERSION, contents.iteration, step.args["what"], 1 << step.args["bit"])
+            opened = engine.read(contents, list(contents.blob_of)[:8], **asked)
             answers = (
                 [opened.error] if opened.error else sorted({it.error or "served" for it in opened.answers.values()})
             )
@@ -147,7 +146,19 @@ class PakDriver(Driver[PakObserver]):
         }
 
     def _key(self, slot: int) -> Key:
-        return (self.setup.inputs["cell_type"], other_types(self.setup)[-1])[slot % 2], _WRITER_FILES[slot // 2]
+        file = _WRITER_FILES[slot // 2] if slot < 2 * len(_WRITER_FILES) else slot << 17
+        return (self.setup.inputs["cell_type"], other_types(self.setup)[-1])[slot % 2], file
+
+
+def _another_stamp(version: int, iteration: int, what: str, bit: int) -> dict[str, int]:
+    version, iteration = {
+        "iteration": (version, iteration ^ bit),
+        "version": (version ^ bit, iteration),
+        "same_xor": (version ^ bit, iteration ^ bit),
+        "same_sum": (version + bit, (iteration - bit) % 2**32),
+        "swapped": (iteration, version),
+    }[what]
+    return {"version": version, "iteration": iteration}
 
 
 def _common_length(one: bytes, other: bytes) -> int:

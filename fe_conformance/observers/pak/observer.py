@@ -11,7 +11,7 @@ from fe_conformance.observers.pak.tuples import Shape, asked_about, fnv, legacy
 from fe_conformance.steps import Facts, Json, Reply, Setup, Step
 
 # Payloads and paks are too large to save in a case, so the driver has already reduced them to these groups.
-_MEASURED = ("baked", "refusal", "pak", "again", "stale", "damaged", "table", "written", "fault")
+_MEASURED = ("baked", "refusal", "pak", "again", "stale", "damaged", "table", "written", "rehearsal", "fault")
 
 _FIGURES = ("cells", "aliases", "unique_geometries", "ratio", "blobs", "failures", "bytes", "seconds", "peak_bytes")
 _PATH = re.compile(r"[\\/]world\.pak|(?<![\w/:])/[^/\s]+/|\b[A-Za-z]:[\\/](?!/)|\\\\\w|file://")

@@ -11,6 +11,7 @@ from fe_conformance.observers.pak.tuples import U32, fnv
 from fe_conformance.steps import Json
 
 _MOST_READ = 4000
+_MOST_ROWS = 500
 _MOST_ADDED = 64
 
 
@@ -26,32 +27,44 @@ class Reading:
     def __init__(self, engine: Engine, contents: Contents) -> None:
         self.contents, self._claims = contents, engine.setup.capabilities
         self.data = engine.file(contents.name) or b""
-        every = keys = sorted(contents.blob_of)
+        every = keys = self._keys = sorted(contents.blob_of)
         if len(keys) > _MOST_READ:
             keys = sorted({*keys[:: len(keys) // _MOST_READ + 1], keys[-1], *contents.notable})
         self.error, listed, self.answers = engine.read(contents, [*keys, *absent_keys(contents.blob_of)])
         self._listed = Counter(listed)
+        self._added: list[Key] = []
         if self.error is None and listed != every:
             # A sample must not hide what the whole listing shows.
             surprises = [key for key in (*every, *listed) if self._listed[key] != (key in contents.blob_of)]
             descents = [key for pair in pairwise(listed) if pair[0] > pair[1] for key in pair]
-            if added := [key for key in surprises[:_MOST_ADDED] + descents[:2] if key not in self.answers]:
-                self.answers |= engine.read(contents, added).answers
+            self._added = surprises[:_MOST_ADDED] + descents[:2]
+            if unread := [key for key in self._added if key not in self.answers]:
+                self.answers |= engine.read(contents, unread).answers
 
     @property
     def whole(self) -> bool:
         """Whether this is a complete pak of those contents."""
+        exact = self.error is None and dict.fromkeys(self.contents.blob_of, 1) == self._listed
+        return exact and not self._astray()
+
+    def _astray(self) -> list[Key]:
         blob_of, payloads = self.contents.blob_of, self.contents.payloads
-        exact = self.error is None and self._listed == Counter(blob_of.keys())
-        return exact and all(it.payload == payloads[blob_of[key]] for key, it in self.answers.items() if key in blob_of)
+        return [key for key, it in self.answers.items() if key in blob_of and it.payload != payloads[blob_of[key]]]
+
+    def _shown(self) -> set[Key]:
+        """Of many keys a sample, and some of each kind that differs from the rest."""
+        read = list(self.answers)
+        absent = [key for key in read if key not in self.contents.blob_of]
+        special = self._astray()[:_MOST_ADDED] + self.contents.notable[:_MOST_ADDED] + self._added + absent
+        return self.answers.keys() & {*read[:: len(read) // _MOST_ROWS + 1], *special}
 
     def facts(self) -> Json:
         """The rows are in the order of the listing, and those of unlisted keys come last."""
         blob_of, shapes = self.contents.blob_of, self.contents.shapes
         numbers = {payload: number for number, payload in enumerate(self.contents.payloads)}
-        lowest = {blob_of[key]: key for key in sorted(blob_of, reverse=True)} if "receipts" in self._claims else {}
-        rows = []
-        for key in dict.fromkeys([*filter(self.answers.__contains__, self._listed), *self.answers]):
+        lowest = {blob_of[key]: key for key in reversed(self._keys)} if "receipts" in self._claims else {}
+        rows, shown = [], self._shown()
+        for key in dict.fromkeys(filter(shown.__contains__, [*self._listed, *self.answers])):
             answer, want = self.answers[key], blob_of.get(key)
             got = answer.error or numbers.get(answer.payload or b"", "other")
             row: Json = {"key": list(key), "want": want, "got": got, "listed": self._listed[key]}

@@ -1,5 +1,7 @@
 """An undisturbed bake, which shows what the engine does when nothing goes wrong, and what a crash could leave."""
 
+from functools import cache
+
 from fe_conformance.disk import Call, Crash, Files
 from fe_conformance.observers.pak.catalogue import Catalogue
 from fe_conformance.observers.pak.engine import Engine
@@ -18,25 +20,29 @@ class Rehearsal:
         self.calls: list[Call] = []
         """Those at which the bake can be stopped."""
         self._known: dict[object, str] = {}
+        self.crashes = cache(self._crashes)
 
-    def run(self) -> bool:
-        """Whether the engine gave a whole pak, first as the old one and then as the new."""
+    def run(self) -> Json:
+        """Bakes the old pak and then the new. If one is not whole, gives the facts that show why."""
         self.start = self._engine.folders()
-        if not self._bake(self._older):
-            return False
+        if setback := self._bake(self._older):
+            return setback
         self.start = self._disk.files() if self._over_old else self._engine.folders()
-        if not self._bake(self.new):
-            return False
+        if setback := self._bake(self.new):
+            return setback
         self.recording = self._disk.recording()
         self._known = {None: "gone", self.recording.after.get(self.name): "new", self.start.get(self.name): "old"}
-        return True
+        return {}
 
-    def _bake(self, catalogue: Catalogue) -> bool:
+    def _bake(self, catalogue: Catalogue) -> Json:
         self._disk.lay(self.start)
         self.calls = []
         with self._disk.before_each(self.calls.append):
             reply = self._engine.bake(catalogue.request(1))
-        return not reply.error and Reading(self._engine, catalogue.contents).whole
+        if reply.error:
+            return {"rehearsal": {"error": reply.error.type}}
+        reading = Reading(self._engine, catalogue.contents)
+        return {} if reading.whole else {"pak": reading.facts()}
 
     def facts(self) -> Json:
         return {
@@ -62,12 +68,14 @@ class Rehearsal:
             self._known[content] = next(whole, "broken")
         return self._known[content]
 
-    def crashes(self, power: bool) -> tuple[int, dict[str, Crash]]:
+    def _crashes(self, power: bool) -> tuple[int, dict[str, Crash]]:
         """How many states were looked at, and one for each thing that the destination can end as."""
         count, found = 0, dict[str, Crash]()
         for crash in self.recording.crashes(power=power):
             count += 1
-            found.setdefault(self.destination(crash.files), crash)
+            # One broken state is enough, and each further one would cost a read.
+            if "broken" not in found or crash.files.get(self.name) in self._known:
+                found.setdefault(self.destination(crash.files), crash)
             if self._engine.crash:
                 return count, found
         return count, {ending: self._reduced(crash, ending) for ending, crash in found.items()}

@@ -38,6 +38,7 @@ class Trial(Struct):
     second_error: str | None = None
     unreaped: list[str] = []
     next_error: str | None = None
+    next_destination: str | None = None
     advice: str = ""
 
 
@@ -55,13 +56,13 @@ class Trials:
 
     def run(self) -> Json:
         """Leaves no file in the directory."""
-        if not self._clean.run():
-            return {}
+        if setback := self._clean.run():
+            return setback
         states = self._from_recording() if self._how in ("kill", "power_cut") else 0
         first, count, spread = self._args["first"], self._args["count"], self._args["spread"]
         if self._how == "spoil" and spread:
             last = sum(it.kind == "write" and it.path != self._clean.name for it in self._clean.calls)
-            for place in range(spread if last else 0):
+            for place in range(spread if last else 0)[first - 1 :][:count]:
                 self._at_file_call(last, (place + 0.75) / spread)
         elif self._how != "power_cut":
             sources = 0 if self._how in ("full", "spoil") else self._clean.new.source_calls
@@ -82,6 +83,8 @@ class Trials:
         for destination, crash in crashes.items():
             trace = self._clean.recording.json(crash)
             last = f"file call {crash.at} ({self._clean.recording.calls[crash.at - 1]})" if crash.at else "its start"
+            # Where a kill alone does as much, no sync is the cure.
+            trace["advice"] = self._advice(destination) or trace["advice"]
             self._trials.append(Trial(f"after {last}", "recorded", destination=destination, advice=trace["advice"]))
             self._traces.append(trace)
         return count
@@ -89,13 +92,20 @@ class Trials:
     def _at_source_call(self, number: int) -> bool:
         """Whether to go on to the next."""
         self._disk.lay(self._clean.start)
-        reply = self._engine.call("bake", self._request | {"plan": {"at": number, "do": "pause", "part": 0}})
+        request = self._request | {"plan": {"at": number, "do": "pause", "part": 0}}
+        reply = self._engine.call("bake", request)
         if reply.paused is None:
-            return self._met_no_fault(reply)
+            return False
         if not isinstance(reply.paused, dict) or not isinstance(kind := reply.paused.get("kind"), str):
             raise AdapterFault(f"a bake paused with {reply.paused!r}", 'Send {"call", "kind"}.')
         trial = Trial(f"at source call {number} ({kind})", kind, self._is_replaced())
         if self._how == "kill":
+            others = [self._engine.link.another() for _ in range(self._args["others"])]
+            for other in others:
+                other.begin()
+                other.call("bake", request)
+            for other in others:
+                other.kill()
             return self._record(trial, None)
         if self._how == "rival":
             self._bake_rival(trial)
@@ -125,7 +135,7 @@ class Trials:
         except Killed as killed:
             return self._record(trial, None, killed.call)
         if len(met) < number:
-            return self._met_no_fault(reply)
+            return False
         # An adapter removes the file when its engine learns of it. If it never did, it will not at a later call.
         return not disk.delete(self._cancel_file) and self._record(trial, reply, met[number - 1])
 
@@ -196,9 +206,6 @@ class Trials:
         trial.leftovers = self._clean.leftovers(files)
         if reply is None:
             self._engine.restart()
-            if "reaps" in self._engine.setup.capabilities and trial.leftovers:
-                trial.second_error = error_type(self._engine.bake(self._clean.rival.request(1)))
-                trial.unreaped = sorted(self._disk.files().keys() & trial.leftovers)
         else:
             failures = (reply.result or {}).get("failures")
             trial.error, trial.failures = error_type(reply), failures if isinstance(failures, int) else 0
@@ -207,17 +214,30 @@ class Trials:
                 trial.calls_left = (
                     self._clean.new.source_calls - calls["headers"] - calls["extractions"] + calls["late"]
                 )
+        self._bake_again(trial)
         trial.destination = self._clean.destination(files)
-        if trial.destination in ("gone", "broken") and not self._engine.crash:
-            alike = self._clean.crashes(power=False)[1].get(trial.destination)
-            trial.advice = self._traces[-1]["advice"] = self._clean.recording.advice(alike) if alike else ""
+        trial.advice = self._traces[-1]["advice"] = self._advice(trial.destination)
         self._trials.append(trial)
         return not self._engine.crash
 
-    def _met_no_fault(self, reply: Reply) -> bool:
-        if self._trials:
-            self._trials[-1].next_error = error_type(reply)
-        return False
+    def _bake_again(self, trial: Trial) -> None:
+        """The same source, on the directory as the fault left it. Not where a stale lock may rightly make it wait."""
+        if self._how == "kill":
+            due = "reaps" in self._engine.setup.capabilities
+        else:
+            due = trial.error is not None and trial.kind != "remove" and not self._args["spread"]
+        if due and not self._engine.crash:
+            trial.next_error = error_type(self._engine.bake(self._request))
+            files = self._disk.files()
+            trial.unreaped = sorted(files.keys() & trial.leftovers)
+            trial.next_destination = self._clean.destination(files)
+
+    def _advice(self, destination: str) -> str:
+        """What a kill that leaves the destination so says about the bake's calls."""
+        if destination not in ("gone", "broken") or self._engine.crash:
+            return ""
+        alike = self._clean.crashes(power=False)[1].get(destination)
+        return self._clean.recording.advice(alike) if alike else ""
 
     def _is_replaced(self) -> bool:
         return self._engine.file(self._clean.name) != self._clean.start.get(self._clean.name)

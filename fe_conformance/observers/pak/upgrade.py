@@ -17,12 +17,17 @@ def upgrade(step: Step, seen: Any) -> tuple[Step, Any]:
         step = Step("interrupt", {"how": "full", "part": 0.5} | step.args | every)
     if not seen:
         return step, seen
-    new = {group: seen[group] for group in ("baked", "twins", "searched", "files", "again") if group in seen}
+    new = {group: seen[group] for group in ("twins", "searched", "files", "again") if group in seen}
+    if "baked" in seen:
+        new["baked"] = seen["baked"] | {"most_copies": 0}
     pak = seen.get("picture") and seen["picture"] | {"rows": [*map(_row, seen["picture"]["rows"])]}
     if "refusal" in seen:
         new["refusal"] = {"cells": seen["named"], "litter": seen["refusal"]["litter"]}
     elif "stale" in seen:
-        new["stale"] = seen["stale"] | {"own": seen["own"], "asked": seen["asked"]}
+        new["stale"] = seen["stale"] | {
+            "own": {step.args["what"]: seen["own"]},
+            "asked": {step.args["what"]: seen["asked"]},
+        }
     elif "hurt" in seen:
         new["damaged"] = {"blob": seen["blob"], "offset": seen["offset"], "pak": pak}
     elif "table" in seen:
@@ -49,4 +54,8 @@ def _row(row: Json) -> Json:
 def _trial(old: Json) -> Trial:
     point = f"at {'byte' if old['kind'] == 'limit' else 'call'} {old['call']} ({old['kind']})"
     renamed = {"replaced_before": old.get("changed_by_pause", False), "from_outside": old.get("from_afar", False)}
+    if error := old.get("next_error") or (old.get("second_error") if old.get("leftovers") else None):
+        renamed |= {"next_error": error, "next_destination": "old"}
+    elif old.get("unreaped"):
+        renamed["next_destination"] = "new"
     return convert(old | renamed | {"point": point, "failures": int(old.get("counted_failures", 0))}, Trial)

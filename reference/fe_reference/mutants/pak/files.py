@@ -50,6 +50,16 @@ class IgnoresIteration(Reference):
             super()._check_stamp(found._replace(source_iteration=wanted.source_iteration), wanted)
 
 
+@mutant("pak.stamps-added", "pak.stale")
+class StampsAdded(Reference):
+    """Compares the sum of the tool version and the source iteration."""
+
+    class reader(PakReader):
+        def _check_stamp(self, found: Stamp, wanted: Stamp) -> None:
+            if sum(found) != sum(wanted):
+                super()._check_stamp(found, wanted)
+
+
 @mutant("pak.alias-overwrites", "pak.alias_rules")
 class AliasOverwrites(Reference):
     """Lets an alias replace a key that is taken."""

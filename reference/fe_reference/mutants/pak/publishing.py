@@ -1,13 +1,14 @@
 """Faults in how the new file takes the old one's place."""
 
 import os
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from itertools import islice
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from fe_reference.mutants import mutant
 from fe_reference.pak.adapter import Reference
-from fe_reference.pak.bake import Bake, Job
+from fe_reference.pak.bake import Bake, Job, Report
 from fe_reference.pak.errors import Corrupt
 from fe_reference.pak.staging import Staging
 from fe_reference.pak.writer import PakWriter
@@ -87,6 +88,21 @@ class LeaksTemp(Reference):
         class staging(Staging):
             def discard(self) -> None:
                 pass
+
+
+@mutant("pak.keeps-its-lock", "pak.cleanup")
+class KeepsItsLock(Reference):
+    """Marks a running bake with a folder, which it does not remove when it fails."""
+
+    capabilities = tuple(name for name in Reference.capabilities if name != "reaps")
+    inputs: ClassVar[Mapping[str, Any]] = {"serial_bakes": True}
+
+    class baker(Bake):
+        def run(self, destination: str | os.PathLike[str]) -> Report:
+            os.mkdir(f"{destination}.busy")
+            report = super().run(destination)
+            os.rmdir(f"{destination}.busy")
+            return report
 
 
 @mutant("pak.fixed-temp-name", "pak.cleanup")
@@ -178,6 +194,16 @@ class NeverReaps(Reference):
         class staging(Staging):
             def reap(self) -> None:
                 pass
+
+
+@mutant("pak.reaps-one", "pak.orphans")
+class ReapsOne(Reference):
+    """Stops after the first dead bake whose files it finds."""
+
+    class baker(Bake):
+        class staging(Staging):
+            def _stems(self) -> list[str]:
+                return super()._stems()[:1]
 
 
 @mutant("pak.reaps-the-living", "pak.orphans")

@@ -80,6 +80,22 @@ class ForgetfulGuard(Reference):
                 raise Collision(owner, file_id, id_)
 
 
+@mutant("pak.guards-a-prefix", "pak.guard")
+class GuardsAPrefix(Reference):
+    """Compares only the first 256 surfaces of two tuples that have one id."""
+
+    class baker(_TrustsIds):
+        def plan_cells(self) -> list[Job]:
+            self._owners: dict[int, tuple[int, Geometry]] = {}
+            return super().plan_cells()
+
+        def guard(self, id_: int, file_id: int, geometry: Geometry) -> None:
+            start = geometry[0], geometry[1], geometry[2][:256]
+            owner, owned = self._owners.setdefault(id_, (file_id, start))
+            if owned != start:
+                raise Collision(owner, file_id, id_)
+
+
 @mutant("pak.refuses-near-misses", "pak.no_silent_collision")
 class RefusesNearMisses(Reference):
     """Reports a collision between cells whose ids differ, because it compares only their last 4 bits."""
@@ -153,6 +169,15 @@ class PrimaryKeyAliases(Reference):
     class baker(Bake):
         def store(self, writer: PakWriter, keys: list[int], blob: bytes) -> None:
             super().store(writer, keys[:1], blob)
+
+
+@mutant("pak.alias-count-in-a-byte", "pak.addressable")
+class AliasCountInAByte(Reference):
+    """Keeps a mesh's count of aliases in 8 bits."""
+
+    class baker(Bake):
+        def store(self, writer: PakWriter, keys: list[int], blob: bytes) -> None:
+            super().store(writer, keys[: 1 + (len(keys) - 1) % 256], blob)
 
 
 @mutant("pak.ignores-asset-type", "pak.addressable")

@@ -21,6 +21,8 @@ class PakScene(Scene[Observer, None]):
             faults.draw(canvas, room, played, named.get("it"))
         elif played.op in ("open_writer", "add_blob", "add_alias", "finish"):
             self._writer(canvas, room, moment, named)
+        elif "pak" in facts:
+            ranges.draw(canvas, room, facts["pak"], "The pak of an undisturbed bake", named, fault=moment.failing)
         else:
             self._reread(canvas, room, moment, named)
 
