@@ -5,7 +5,8 @@ suites: [cache]
 profiles: [client]
 
 known_failures:
-  - invariant: cache.corruption
+  - &truncated-value
+    invariant: cache.corruption
     profile: client
     scenario: every-file
     reason: A value's file is served as it is found, so a truncated one is a hit.
@@ -17,6 +18,7 @@ known_failures:
     reason: A damaged database raises, at every start.
     case: cases/damaged-database.json
   - {<<: *damaged-database, scenario: same-bytes}
+  - {<<: *truncated-value, scenario: whole-entry}
 
   - &unsynced-value
     invariant: cache.power_cut
@@ -25,6 +27,7 @@ known_failures:
     reason: A value's file is never synced, so its row can reach the disk without its bytes.
     case: cases/unsynced-value.json
   - {<<: *unsynced-value, scenario: crashed}
+  - {<<: *unsynced-value, scenario: power-cut-in-a-write}
 
   - &culls-ten
     invariant: cache.lru
@@ -44,3 +47,4 @@ known_failures:
     reason: A write that fails raises, and a hit writes its read time.
     case: cases/full-disk.json
   - {<<: *full-disk, scenario: failing-disk}
+  - {<<: *full-disk, scenario: room-again}

@@ -1458,6 +1458,15 @@ scenarios:
     for: {power: [true], settled: [false, true], states: [40]}
     example: *crashing
 
+  - name: power-cut-in-a-write
+    about: One new entry alone, so that few states are left to try even for a database.
+    profiles: [client]
+    example:
+      - settle
+      - get: {size: 10000, fields: 1}
+      - crash: {power: true, states: 100}
+      - {repeat: setbacks_per_fault + 2, do: [get, restart]}
+
   - name: every-crash
     about: The same again, with enough states for an engine that makes hundreds of file calls, as a database does.
     profiles: [client]
