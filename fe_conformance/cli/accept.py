@@ -17,16 +17,16 @@ from fe_conformance.wording import count
 _FOLDER = "known-failures"
 
 
-def accept(*, reason: str, config: Path | None = None, out: str | None = None) -> None:
+def accept(*, reason: str = "", config: Path | None = None, out: str | None = None) -> None:
     loaded = Config(config, out=out)
     if loaded.path is None:
         raise UserError(f"There is no {CONFIG_NAME} here or above, in which to list the failures.")
-    if not reason.strip():
-        raise UserError("--reason: say why these failures are accepted.")
     results = Path(loaded.settings.out)
     if (report := last_report(results)) is None:
         raise UserError(f"{results} has no report. Run `fe-conformance run` first.")
     entries, files, refused = _entries(report, results, loaded, reason)
+    if entries and not reason.strip():
+        raise UserError("Say why these failures are accepted, with --reason TEXT.")
     outdated = {tuple(key) for key in report.outdated} | {_key(entry) for entry in entries}
     dropped = [index for index, it in enumerate(loaded.node("known_failures").each()) if _key(it.value) in outdated]
     if entries or dropped:
@@ -57,8 +57,12 @@ def _entries(
             case = load_case(source := case_beside(results / "report.json", name))
             if case.implementation != (label := config.settings.adapter_for(case.suite).label):
                 raise UserError(f"The last run was of {case.implementation}, and the config names {label or 'none'}.")
+            if Path(scenario).resolve().is_relative_to((results / "cases").resolve()):
+                raise UserError(
+                    "The last run was with --last-failed. Run in full first, so that no scenario is missed."
+                )
             if scenario.lower().endswith(".json"):
-                refused[result.invariant] = "it failed in a saved case. Take that out of `regressions`, or run in full"
+                refused[result.invariant] = "it fails in a case under `regressions`"
             elif not case.confirmed:
                 refused[result.invariant] = "its case does not fail every time"
             else:

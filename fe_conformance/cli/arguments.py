@@ -93,7 +93,7 @@ COMMANDS = {
     "accept": Command(
         "accept:accept",
         "List the last run's failures in the config as known, and drop the entries that are out of date.",
-        _value("--reason", "TEXT", "Why they are accepted. It is shown in every report.", required=True),
+        _value("--reason", "TEXT", "Why they are accepted. It is shown in every report."),
         _CONFIG,
         _value("--out", "DIR", "The results of the run. Default: the config's."),
     ),

@@ -144,6 +144,7 @@ def test_replay_takes_several_cases_and_folders(till):
 def test_accept_lists_todays_failures_and_drops_the_mended(till):
     assert "Run `fe-conformance run` first" in cli("accept", "--reason", "x", cwd=till).err
     cli("run", cwd=till)
+    assert "with --reason" in cli("accept", cwd=till).err
     assert cli("accept", "--reason", 'Ticket #12: "soon"', cwd=till).code == 0
     config = till / "fe-conformance.yaml"
     assert config.read_text().startswith(CONFIG)
@@ -151,15 +152,18 @@ def test_accept_lists_todays_failures_and_drops_the_mended(till):
     assert (known.code, 'Ticket #12: "soon"' in known.out) == (0, True), known.text
     engine(till, double="n * 3")
     assert cli("run", cwd=till).code == 1
-    assert "Dropped 2 entries" in cli("accept", "--reason", "x", cwd=till).out
+    assert "Dropped 2 entries" in cli("accept", cwd=till).out
     assert [it["invariant"] for it in yaml.safe_load(config.read_text())["known_failures"]] == ["till.doubles"]
     assert cli("run", cwd=till).code == 0
 
 
-def test_accept_takes_no_other_implementations_failures(till):
+def test_accept_takes_only_a_whole_run_of_the_projects_own_engine(till):
     write(till, "other.py", (till / "till.py").read_text())
     cli("run", "--impl", "other.py", cwd=till)
     assert "The last run was of other.py" in cli("accept", "--reason", "x", cwd=till).err
+    cli("run", cwd=till)
+    cli("run", "--last-failed", cwd=till)
+    assert "Run in full first" in cli("accept", "--reason", "x", cwd=till).err
     assert (till / "fe-conformance.yaml").read_text() == CONFIG
 
 
