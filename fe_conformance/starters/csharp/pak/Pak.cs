@@ -63,8 +63,9 @@ class Pak
                 file.Flush(flushToDisk: true);
             }
             if (!File.ReadAllBytes(temporary).SequenceEqual(bytes)) throw new IOException("the pak was not written whole");
-            if (File.Exists(path)) File.Replace(temporary, path, null);
-            else File.Move(temporary, path);
+            // Move refuses an existing file, which another bake may make at any moment. Replace needs one.
+            try { File.Move(temporary, path); }
+            catch (IOException) when (File.Exists(path) && File.Exists(temporary)) { File.Replace(temporary, path, null); }
         }
         finally
         {
