@@ -99,8 +99,9 @@ def _unknown_names(runner: Runner, handshake: Handshake) -> Iterator[Note]:
 
 def _examine_target(runner: Runner, link: AdapterLink, target: Target) -> Iterator[Note]:
     name = f"{target.suite.name}/{target.setup.profile}"
-    if missing := target.missing_operations:
-        yield Note("note", f"{name} lacks {', '.join(missing)}. Add them, or waive what then goes unchecked.")
+    excused = runner.job.settings.left_out("operation", target.suite.name, target.setup.profile)
+    if missing := [it for it in target.missing_operations if it not in excused]:
+        yield Note("note", f"{name} lacks {', '.join(missing)}. Add them, or list them under `not_applicable`.")
     for reason in dict.fromkeys(target.unsupported.values()):
         ids = [id for id, why in target.unsupported.items() if why == reason]
         yield Note("note", f"{name} leaves {', '.join(ids)} unsupported: {reason}.")

@@ -135,3 +135,15 @@ def test_the_loopback_ends_as_its_adapter_does(script, code):
     process, _, _ = relay(script)
     process.communicate()
     assert process.returncode == code
+
+
+def test_doctor_names_a_missing_operation_until_the_config_excuses_it(start, edit):
+    folder = start("python", new_suite="gold")
+    edit(folder / "adapter.py", "def spend(", "def pay(")
+    assert any("lacks spend" in text and "not_applicable" in text for _, text in notes(folder))
+    edit(
+        folder / "fe-conformance.yaml",
+        "specs: [specs]",
+        "specs: [specs]\nnot_applicable: [{operation: spend, reason: Free.}]",
+    )
+    assert not any("lacks spend" in text for _, text in notes(folder))
