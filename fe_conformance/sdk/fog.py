@@ -53,8 +53,8 @@ class FogAdapter(Adapter):
         """The game goes to the background, where it may be killed. Claim the capability `hide` with it."""
 
     @unimplemented
-    def read(self) -> Iterable[int]:
-        """Every tile's state, row by row. Bytes are fastest."""
+    def read(self) -> Iterable[int] | str:
+        """Every tile's state, row by row, as numbers or as one text of digits. Bytes are fastest."""
         raise NotImplementedError
 
     @unimplemented
@@ -79,6 +79,8 @@ class FogAdapter(Adapter):
 
     def serve_read(self) -> str:
         states = self.read()
+        if isinstance(states, str):
+            return states
         if not isinstance(states, bytes | bytearray):
             states = bytes(int(state) if state in range(10) else 255 for state in states)
         return Plain(states.translate(_DIGITS), "ascii")

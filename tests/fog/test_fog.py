@@ -1,4 +1,5 @@
 import math
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from fe_conformance.engine.runner import SHRINK_SECONDS
 from fe_conformance.observers.fog import oracle
 from fe_reference.fog import Grid, codec
-from support import check, ids_with, problems, write
+from support import ROOT, check, ids_with, problems, program, write
 
 DESIGNS = Path(__file__).with_name("other_designs.py")
 
@@ -117,6 +118,27 @@ def test_an_adapter_that_drops_the_kept_clock_gets_no_verdict(tmp_path):
     report = check(impl=str(write(tmp_path, "forgetful.py", source)), suites=["fog"]).report
     assert report.exit_code == 3
     assert "`kept.now`" in report.faults[0].message
+
+
+def test_a_grid_may_be_given_as_text(tmp_path):
+    source = """
+        from fe_reference.fog.adapter import ReferenceFog
+
+        class Text(ReferenceFog):
+            def read(self):
+                return "".join(map(str, super().read()))
+    """
+    verdict = check(impl=str(write(tmp_path, "text.py", source)), suites=["fog"], scenarios=["disc-vectors"])
+    assert (problems(verdict), "fog.reveal" in ids_with(verdict, "passed")) == ([], True)
+
+
+def test_a_grid_may_be_given_as_text_in_node(tmp_path):
+    starter = shutil.copytree(ROOT / "fe_conformance/starters/node/fog", tmp_path / "game") / "adapter.mjs"
+    source = starter.read_text(encoding="utf-8")
+    assert "return this.fog.tiles;" in source
+    write(starter.parent, starter.name, source.replace("return this.fog.tiles;", 'return this.fog.tiles.join("");'))
+    verdict = check(command=[program("node"), str(starter)], suites=["fog"], scenarios=["disc-vectors"])
+    assert (problems(verdict), "fog.reveal" in ids_with(verdict, "passed")) == ([], True)
 
 
 def test_a_wrong_shape_is_not_blamed_on_the_save():

@@ -15,7 +15,7 @@ const EACH_BYTE = 0x01010101;
  * - `move({x, y})`, `setRadius({radius})`, `reset()` and `leave()`.
  * - `hide()`, with that capability: the game goes to the background, where it may be killed.
  * - `setWalls({tiles})`, with the capability `walls`: until the zone is left, each [x, y] blocks sight.
- * - `read()`: every tile's state, as one array row by row, or as an array of rows.
+ * - `read()`: every tile's state, row by row, as one array, an array of rows or one text of digits.
  * - `present({x, y})`: `{alpha, entity}`, the overlay's alpha on this tile and whether an entity there is shown.
  */
 export class FogAdapter extends PagelessAdapter {
@@ -48,6 +48,7 @@ export class FogAdapter extends PagelessAdapter {
 
   async serveRead() {
     const grid = await this.read();
+    if (typeof grid === "string") return grid;
     return typeof grid[0] === "object" ? grid.map(digitsOf).join("") : digitsOf(grid);
   }
 
