@@ -38,7 +38,7 @@ def _costs(canvas: Canvas, box: Box, moment: Moment[Observer]) -> None:
     size, unique = words.size(baked["bytes"]), words.size(baked["unique_bytes"])
     headers, extractions = words.count(baked["headers"], "header read"), words.count(baked["extractions"], "extraction")
     meters = [
-        ("bytes", "unique_bytes", f"{size} for {unique} of payloads", "baked.unique_bytes"),
+        ("bytes", "unique_bytes", f"{size} for {unique} of payloads", "baked.keys"),
         ("headers", "cells", f"{headers} for {words.count(baked['cells'], 'cell')}", "baked.repeated_headers"),
         ("extractions", "blobs", f"{extractions} for {baked['blobs']:,} unique", "baked.repeated_extractions"),
     ]
