@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 # The others take from several minutes to an hour, so they run only when named.
-USUAL = ("speed", "commands", "pak", "cache", "disk", "terrain", "atlas", "viewer")
+USUAL = ("speed", "commands", "loop", "browser", "pak", "cache", "disk", "terrain", "atlas", "viewer")
 
 name, *args = sys.argv[1:] or [""]
 failed = []

@@ -30,16 +30,14 @@ def main(folder):
     fog = ["run", "--suite", "fog"]
     plugin = [sys.executable, "-m", "pytest", "-n2", "--fe-only", "--fe-suite=fog", "-pno:cacheprovider"]
     tox = [sys.executable, "-m", "tox", "-c", ROOT, "--", "--suite", "fog", "--out", Path(folder, "o")]
-    node = [*COMMAND, *fog, "--config", ROOT / "examples/browser-fog", "--out", "o"]
     rows = [
         ("--help", [*COMMAND, "--help"], 5, 0.3),
         ("list", [*COMMAND, "list"], 5, 0.3),
-        ("run --effort quick", [*COMMAND, "run", "--effort", "quick"], 2, 10),
-        ("run", [*COMMAND, "run"], 1, 60),
+        ("run --effort quick", [*COMMAND, "run", "--effort", "quick"], 2, 6),
+        ("run", [*COMMAND, "run"], 1, 30),
         ("run --suite fog", [*COMMAND, *fog], 2, None),
         ("the same through pytest -n2", plugin, 2, None),
         ("the same through tox", tox, 2, None),
-        ("the same on the Node example", node, 2, None),
     ]
     missed = False
     print(f"{'':32}{'wall s':>8}{'CPU s':>8}{'MB':>6}{'target s':>10}")
