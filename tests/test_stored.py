@@ -11,7 +11,7 @@ from fe_conformance.engine.job import plan_job
 from fe_conformance.engine.results import load_report
 from fe_conformance.spec.config import Config
 from fe_viewer.picture import failure_png
-from support import ROOT
+from support import ROOT, check, ids_with, problems
 
 STORED = ROOT / "tests" / "stored" / "format-1"
 
@@ -39,3 +39,10 @@ def test_a_config_and_its_specs_open():
     assert job.params["fog"]["small"].items() >= {"width": 40, "save_chars": 1900, "most_lit": 4000}.items()
     assert (len(job.regressions), len(job.settings.known_failures), job.settings.seed) == (7, 1, 4)
     assert list(catalog.suite("inventory").invariants) == ["inventory.conserved", "inventory.capacity"]
+
+
+def test_a_spec_that_names_the_file_size_limit_opens_and_fills_the_disk():
+    scenarios = ["stored-written", "stored-drawn"]
+    verdict = check(specs=[str(STORED / "full-disk.yaml")], suites=["pak"], scenarios=scenarios)
+    assert (problems(verdict), {"pak.stored_need", "pak.stored_choice"} <= ids_with(verdict, "passed")) == ([], True)
+    assert any("(full)" in tally for tally in verdict.tallies)

@@ -225,5 +225,7 @@ class Verdict:
             return 3, "No verdict: nothing was checked."
         if counts["not-exercised"] or self.unchecked:
             return 3, f"No verdict: something went unchecked. It passes {score}."
+        if not counts["passed"]:
+            return 0, f"It has no failure but the known ones, and passes {score}."
         chosen = "scenarios" if self._partial else "invariants" if self._settings.invariants else ""
         return 0, f"{f'In the {chosen} chosen, it' if chosen else 'It'} conforms on {score}."

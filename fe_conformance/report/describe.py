@@ -15,7 +15,9 @@ def conditions(invariant: Invariant) -> list[str]:
         "needs, for a pass, one of": invariant.pass_needs_one_of,
         "needs, for a pass, the operations": invariant.uses,
         "needs, for a pass, to have met": [trial.about for trial in invariant.pass_needs if not trial.never],
-        "needs, for a pass, never to have met": [trial.about for trial in invariant.pass_needs if trial.never],
+        "needs, for a pass, this never to be true:": [
+            f"`{it.check.holds.text}`" for it in invariant.pass_needs if it.never
+        ],
         "only under": invariant.profiles,
         "over the whole of": invariant.over,
     }

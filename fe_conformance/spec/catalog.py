@@ -6,6 +6,7 @@ from pathlib import Path
 from fe_conformance.errors import UserError, suggest
 from fe_conformance.spec.build import build_suite
 from fe_conformance.spec.find import CONFIG_NAME, files_under
+from fe_conformance.spec.migrations import migrate_extension
 from fe_conformance.spec.model import Invariant, Suite
 from fe_conformance.spec.names import names_in
 from fe_conformance.spec.schemas import SHIPPED, check_format
@@ -63,6 +64,7 @@ class Catalog:
                 for key, node in file.items():
                     if key not in (allowed := _EXTENSION_KEYS + _MODEL_KEYS):
                         raise node.error(f"an extension cannot have {key!r}. {suggest(key, allowed)}")
+                migrate_extension(file.value)
                 self._extensions.setdefault(name, []).append(file)
         for name in (*self._own, *self._extensions):
             self.suite(name)

@@ -58,7 +58,7 @@ operations:
     draw: {ask: "[]", states: "40"}
     told_as: The process is killed, at each file call of the last step in turn.
   cut_power:
-    about: The same for a power cut, which may also lose whatever was not synced since the disk last settled.
+    about: As `kill_midway`, but for a power cut, which may also lose whatever was not synced since the disk last settled.
     by: harness
     args: *crash
     draw: {ask: "[]", states: "40"}

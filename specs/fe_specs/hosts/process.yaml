@@ -3,7 +3,7 @@ about: Restarts and kills. A new instance has only what the other hosts keep, an
 operations:
   restart:
     about: >-
-      Start a new instance, after a `close` if this is clean and the suite has that operation. Every other new process
+      Start a new instance, after a `close` if this is clean and the suite has that operation. Every second new process
       gets another PYTHONHASHSEED and TZ.
     by: harness
     args:
