@@ -15,7 +15,9 @@ from fe_conformance.spec.schemas import check_format, shipped_schema
 from fe_conformance.spec.yaml_file import Source, parse_yaml
 from support import ROOT, check, cli, problems, program, write
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
+PAGES = sorted(
+    [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/designs/*.md"), *ROOT.glob("examples/*/README.md")]
+)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 

@@ -450,7 +450,7 @@ then:
 
 invariants:
   - id: atlas.colors
-    says: Each cell shown has its value's colour.
+    says: Each cell shown is uploaded and drawn with its value's colour.
     why: The colours are all that the player learns of the data.
     uses: [go, show, wait, frame, deliver]
     pass_needs:

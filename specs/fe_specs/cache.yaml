@@ -844,8 +844,8 @@ invariants:
             Let a write make its folder, and replace whatever is in its way.
 
   - id: cache.corruption
-    says: Whatever file is truncated, altered, swapped or missing, a get gives the right bytes or a miss, and caching
-      resumes.
+    says: Whatever file is truncated, altered, swapped or missing at a start, a get gives the right bytes or a miss,
+      and caching resumes.
     why: Geometry never goes stale, so a damaged entry that is served once is served for ever.
     profiles: [client]
     uses: [get, damage, restart]

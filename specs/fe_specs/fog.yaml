@@ -635,7 +635,7 @@ invariants:
         fails_as: From the same tile, among the same walls, the player sees other tiles than at step {first_step}.
 
   - id: fog.two_games
-    says: Two games on one store, as in two tabs, lose nothing that either explored and flushed.
+    says: Two games that take turns on one store, as in two tabs, lose nothing that either explored and flushed.
     why: A game that writes what it has in memory wipes out all that the other tab has found since.
     needs: [shared-store]
     uses: [enter, move, read, other_game]
