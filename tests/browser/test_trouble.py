@@ -179,7 +179,9 @@ def test_no_browser_and_no_profile_outlives_a_run(game, tmp_path, how):
     env |= {"TMPDIR": str(temporary), "HOME": str(home)}
     log = tmp_path / "wire"
     folder = game("" if how == "end" else "for (;;);")
-    with subprocess.Popen([*command, f"--wire-log={log}"], cwd=folder, env=env, stdout=subprocess.DEVNULL) as run:
+    # A test run that was started in the background ignores Ctrl-C, and so would its children.
+    options = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*command, f"--wire-log={log}"], cwd=folder, env=env, **options) as run:
         if how != "end":
             wait_until(lambda: run.poll() is not None or (log.exists() and '< {"id":1' in log.read_text()))
             assert len(processes_of(temporary)) > 3

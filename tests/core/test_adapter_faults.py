@@ -115,6 +115,8 @@ def test_an_interrupt_leaves_no_child_and_no_folder(jobs, whole_group, tmp_path)
         env=os.environ | {"TMPDIR": str(temporary)},
         stderr=subprocess.PIPE,
         start_new_session=True,
+        # A test run that was started in the background ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not (log.exists() and b'"op":"echo"' in log.read_bytes()):
         assert harness.poll() is None

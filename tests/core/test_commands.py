@@ -24,7 +24,7 @@ def test_the_yaml_decides(tmp_path):
     ran = cli("run", *QUICK_FOG, "--set", "save_chars=1000", cwd=tmp_path)
     assert ran.code == 1
     assert [it["invariant"] for it in ran.report["results"] if it["status"] != "passed"] == ["fog.size"]
-    assert re.search(r"store.chars < save_chars: 1\d\d\d < 1000 is false", ran.out)
+    assert re.search(r"store.chars < save_chars \* store.zones: 1\d\d\d < 1000 is false", ran.out)
     assert_fits("report", ran.report)
     assert_fits("case", json.loads(only_case(ran).read_text(encoding="utf-8")))
     assert cli("replay", only_case(ran), cwd=tmp_path).code == 1
