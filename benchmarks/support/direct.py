@@ -5,20 +5,16 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from benchmarks.support.own_disk import Died, OwnDisk
+from fe_conformance.disk import Killed
 from fe_conformance.sdk import Rejected, Session
 from fe_conformance.steps import UNCAUGHT, Error, Reply
 
 
-class Killed(BaseException):
-    """Stands in for the death of a process, in the middle of a file call."""
-
-
-def _die(where):
-    raise Killed(where)
-
-
 class Direct:
     """One case. It stands in for the harness's link, so the suite's driver can restart the implementation."""
+
+    disk, system_clock = OwnDisk(), None
 
     def __init__(self, target, adapter, judge, wanted=()):
         self.target, self.kind, self.judge, self.wanted = target, adapter, judge, wanted
@@ -52,7 +48,7 @@ class Direct:
     def begin(self, kept=None, **_process):
         self.kill()
         begin = {"profile": self.target.claimed_profile, "params": self.target.setup.params}
-        self.session = Session(begin | {"directory": str(self.directory), "kept": kept}, pause=_die)
+        self.session = Session(begin | {"directory": str(self.directory), "kept": kept}, pause=None)
         self.adapter = self.kind(self.session)
         return self._reply(self.adapter.start)
 
@@ -60,6 +56,8 @@ class Direct:
         adapter, self.adapter = self.adapter, None
         if adapter and not self.over:
             adapter.stop()
+
+    drop = kill
 
     def close(self):
         self.over = False
@@ -73,8 +71,8 @@ class Direct:
         reply = Reply()
         try:
             reply.result = call()
-        except Killed as death:
-            reply.paused = death.args[0]
+        except Died as death:
+            raise Killed(death.args[0]) from None
         except Rejected as rejection:
             reply.error = Error(rejection.type, str(rejection))
         except Exception as error:
