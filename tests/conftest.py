@@ -1,6 +1,7 @@
 import functools
 import json
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from support import cli
+from support import ROOT, cli, install, succeed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -41,3 +42,12 @@ def hunted(tmp_path_factory, worker_id):
         return Hunted(*json.loads(saved.read_text()), sorted(folder.glob("*/*.json")))
 
     return hunt
+
+
+@pytest.fixture(scope="session")
+def from_wheel(tmp_path_factory):
+    """The command as a user gets it: installed outside the checkout."""
+    folder = tmp_path_factory.mktemp("wheel")
+    succeed(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", "dist", ROOT, cwd=folder)
+    (wheel,) = (folder / "dist").iterdir()
+    return install(wheel, folder)

@@ -82,3 +82,16 @@ def only_case(ran):
 def add_to_config(folder, text):
     with (folder / "fe-conformance.yaml").open("a", encoding="utf-8") as config:
         config.write(f"{text}\n")
+
+
+def succeed(*command, cwd):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, encoding="utf-8", timeout=1800)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def install(requirement, folder):
+    succeed(sys.executable, "-m", "venv", "env", cwd=folder)
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    succeed(scripts / "python", "-m", "pip", "install", "-q", "--no-compile", requirement, cwd=folder)
+    return scripts / "fe-conformance"

@@ -11,7 +11,7 @@ from fe_conformance.engine.job import Job, tasks_of
 from fe_conformance.engine.runner import Outcome
 from fe_conformance.plugin.collector import Collector
 from fe_conformance.plugin.schedule import schedule
-from fe_conformance.report.terminal import plain
+from fe_conformance.report.terminal import wrapped
 from fe_conformance.report.text import printable, sentence
 from fe_conformance.spec.catalog import Catalog
 
@@ -36,7 +36,7 @@ def run_with_progress(job: Job, catalog: Catalog, deadline: float = math.inf) ->
                 found.extend([Failure(id, case, outcome.contexts.get(id, Context()))] * (id not in known))
             for group in group_by_cause(found):
                 if known.isdisjoint(failure.id for failure in group):
-                    console.print(plain(f"Found {group[0].id}: {sentence(group[0].case)}", "red"), soft_wrap=True)
+                    console.print(wrapped(f"Found {group[0].id}: {sentence(group[0].case)}", "red"), soft_wrap=True)
 
         def advance(name: str, outcome: Outcome | None) -> None:
             nonlocal logged

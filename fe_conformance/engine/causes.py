@@ -24,6 +24,8 @@ class Failure(NamedTuple):
     id: str
     case: Case
     context: Context
+    scenarios: int = 1
+    """In how many the invariant fails."""
 
 
 def context_of(case: Case, suite: Suite, play: Play, judge: Judge) -> Context:
@@ -34,13 +36,21 @@ def context_of(case: Case, suite: Suite, play: Play, judge: Judge) -> Context:
     return Context(breaks, bool(about) and not shown)
 
 
+def merged(failures: Sequence[Failure]) -> Failure:
+    """The first of one invariant's failures. What its other cases break is related to it too, but not before it."""
+    id, case, context, _ = failures[0]
+    related = {other: case.failed_step for failure in failures for other in failure.context.breaks}
+    return Failure(id, case, Context(related | context.breaks, context.off_topic), len(failures))
+
+
 def group_by_cause(failures: Sequence[Failure]) -> list[list[Failure]]:
     """Each group starts with its cause, and the likeliest cause comes first. `failures` are in the specs' order."""
     ids = {failure.id for failure in failures}
 
-    def distance_from_cause(failure: Failure) -> tuple[bool, bool, int]:
+    def distance_from_cause(failure: Failure) -> tuple[bool, int, bool]:
         earlier = any(step < failure.case.failed_step for id, step in failure.context.breaks.items() if id in ids)
-        return earlier, failure.context.off_topic, len(failure.case.steps)
+        # Not the case's length, as one step may hold a whole bake or race.
+        return earlier, -failure.scenarios, failure.context.off_topic
 
     groups: list[list[Failure]] = []
     for failure in sorted(failures, key=distance_from_cause):

@@ -9,7 +9,7 @@ import msgspec
 
 from fe_conformance.engine import declared
 from fe_conformance.engine.cases import Case
-from fe_conformance.engine.causes import Context, Failure, group_by_cause
+from fe_conformance.engine.causes import Context, Failure, group_by_cause, merged
 from fe_conformance.engine.job import Job, tasks_of
 from fe_conformance.engine.results import Fault, Report, Result
 from fe_conformance.engine.runner import Outcome
@@ -144,7 +144,7 @@ class Verdict:
                 found.setdefault(id, []).extend(
                     Failure(id, it.failures[id], it.contexts.get(id, Context())) for it in failing
                 )
-        return [min(them, key=lambda it: _length(it.case)) for them in found.values()]
+        return [merged(sorted(them, key=lambda it: _length(it.case))) for them in found.values()]
 
     def _faults(self) -> list[Fault]:
         faults: dict[str, Fault] = {}

@@ -3,7 +3,6 @@
 import io
 import os
 import shutil
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -68,14 +67,14 @@ def summary(verdict: Verdict, config: Config, *, full: bool = False) -> Iterator
     yield from _unchecked(verdict)
     if len(suites) > 1 and not full:
         yield table(["suite", "invariants, under each profile"], ([it, _score(suites[it])] for it in suites))
-    yield from (plain(note) for note in report.notes if full or note not in verdict.tallies)
-    yield plain(
+    yield from (wrapped(note) for note in report.notes if full or note not in verdict.tallies)
+    yield wrapped(
         f"{report.steps:,} steps in {report.seconds:.1f} s, with --seed {report.seed} "
         f"--effort {report.effort}. Reports are in {config.settings.out}"
     )
     if not any(map(config.names_implementation, (result.suite for result in report.results))) and report.results:
-        yield plain(f"No {CONFIG_NAME} is here or above. Name your engine with --impl, or see `fe-conformance init`.")
-    yield plain(report.summary, "bold red" if report.exit_code else "bold green")
+        yield wrapped(f"No {CONFIG_NAME} is here or above. Name your engine with --impl, or see `fe-conformance init`.")
+    yield wrapped(report.summary, "bold red" if report.exit_code else "bold green")
 
 
 def _score(results: list[Result]) -> str:
@@ -83,21 +82,13 @@ def _score(results: list[Result]) -> str:
     return ", ".join(f"{number} {status}" for status, number in counts.most_common())
 
 
-def _indented(line: str, style: str = "") -> Text:
+def wrapped(line: str, style: str = "") -> Text:
     """A terminal would break a long line in the middle of a word. A log keeps it whole, for searching."""
-    if not sys.stdout.isatty():
-        return plain(f"  {line}", style)
+    if not os.isatty(1):
+        return plain(line, style)
+    indent = " " * (len(line) - len(line.lstrip(" 0123456789.")) + 2 if line.startswith(" ") else 2)
     width = shutil.get_terminal_size().columns
-    return plain(
-        textwrap.fill(
-            printable(line),
-            width,
-            initial_indent="  ",
-            subsequent_indent=" " * 7 if line.startswith(" ") else "    ",
-            break_on_hyphens=False,
-        ),
-        style,
-    )
+    return plain(textwrap.fill(printable(line), width, subsequent_indent=indent, break_on_hyphens=False), style)
 
 
 def _suite_table(suite: str, results: list[Result]) -> Text:
@@ -122,7 +113,7 @@ def _unchecked(verdict: Verdict) -> Iterator[Text]:
         if result.status in ("unsupported", "not-exercised", "known-failure") and result.note != NOT_CHOSEN:
             reasons.setdefault(("waived" if result.waived else result.status, result.note), {})[result.invariant] = None
     for (status, note), ids in reasons.items():
-        yield plain(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
+        yield wrapped(f"{', '.join(ids)}: {status}: {note.rstrip('.')}.", STYLES.get(status, ""))
     operations = [f"operation: {run.suite.name}.{name}" for run in verdict.runs for name in run.unexcused_operations]
     invariants = [f"invariant: {id}, profile: {run.profile}" for run in verdict.runs for id in run.waivable]
     for key, purpose, entries in (
@@ -138,7 +129,7 @@ def _unchecked(verdict: Verdict) -> Iterator[Text]:
 def case_story(case: Case, also_breaks: Sequence[str] = ()) -> Iterator[Text]:
     first, *rest = story_lines(case, also_breaks)
     yield plain(headline(case), "bold red")
-    yield from (_indented(first, "bold"), *map(_indented, rest))
+    yield from (wrapped(f"  {first}", "bold"), *(wrapped(f"  {line}") for line in rest))
     if log := log_lines(case.stderr):
         yield plain("\n  | ".join(["  The adapter's log ends:", *log]), "dim")
 

@@ -13,7 +13,7 @@ DEBIAN_CRATES = Path("/usr/share/cargo/registry")
 def start(tmp_path, tmp_path_factory, worker_id):
     """Writes a starter, and gives its folder."""
 
-    def start(lang, **flags):
+    def start(lang, init=init, **flags):
         program({"csharp": "mcs", "rust": "cargo", "node": "node"}.get(lang, "python3"))
         init(folder := tmp_path / "my game", lang=lang, **flags)
         if lang == "rust":

@@ -6,7 +6,7 @@ import pytest
 
 from fe_conformance.engine.cases import load_case
 from fe_viewer.film import Film
-from support import ROOT, cli, program
+from support import ROOT, cli, program, succeed
 
 pytestmark = pytest.mark.slow
 QUICK = ("--effort", "quick", "--jobs", 1)
@@ -41,12 +41,13 @@ def caught(folder, invariant, *flags):
     ],
     ids=["pak", "saves", "terrain", "wire"],
 )
-def test_a_starter(start, edit, lang, suite, file, old, new, invariant, most_steps):
-    folder = start(lang, suite=suite)
+def test_a_starter(from_wheel, start, edit, lang, suite, file, old, new, invariant, most_steps):
+    folder = start(
+        lang, lambda to, lang: succeed(from_wheel, "init", to, "--lang", lang, "--suite", suite, cwd=to.parent)
+    )
     one_profile = ["--profile", "ladder-b"] * (lang == "rust")
     for command in (["doctor"], ["run", *QUICK]):
-        ran = cli(*command, *one_profile, cwd=folder)
-        assert ran.code == 0, ran.text
+        succeed(from_wheel, *command, *one_profile, cwd=folder)
     edit(folder / file, old, new)
     assert len(caught(folder, invariant, *one_profile).steps) <= most_steps
 
