@@ -1,6 +1,5 @@
 """The package as a user gets it: installed outside the checkout."""
 
-
 import pytest
 
 from fe_conformance.spec.catalog import Catalog
